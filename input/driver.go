@@ -1,0 +1,33 @@
+package input
+
+// Driver reads one device. One goroutine makes all the calls: Open, Read until it fails, Close, and perhaps Open again.
+type Driver interface {
+	// Open connects and sets the device up. Its error names the cause and the remedy.
+	Open() (Info, error)
+	// Read waits for the device, and passes what came to emit with both stamps set. It returns within about a
+	// tenth of a second, with nil if the device was merely quiet. io.EOF means that a recording has ended; any
+	// other error, that the device is lost.
+	Read(emit func(Event)) error
+	// Close releases the device.
+	Close() error
+}
+
+// Info describes an opened device. It is stored with each sitting.
+type Info struct {
+	// Name is what the device calls itself.
+	Name string `json:"name"`
+	// Stamps says where its times come from, such as "kernel" or "arrival less time on the wire".
+	Stamps string `json:"stamps"`
+	// Simulated is set for a recording or anything else that is not a person acting now.
+	Simulated bool `json:"simulated,omitempty"`
+	// Details holds its settings, as read back from it.
+	Details map[string]string `json:"details,omitempty"`
+	// Faults lists what harms its timing without stopping it.
+	Faults []Fault `json:"faults,omitempty"`
+}
+
+// Fault is something wrong with a rig, and what to do about it.
+type Fault struct {
+	Problem string `json:"problem"`
+	Remedy  string `json:"remedy"`
+}

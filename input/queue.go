@@ -1,0 +1,44 @@
+package input
+
+import "sync"
+
+const (
+	queueLength = 1 << 15
+	// sampleLimit keeps room for keys and touches, however hard a tracker floods.
+	sampleLimit = queueLength * 3 / 4
+)
+
+// Queue carries events from any number of drivers to the loop.
+type Queue struct {
+	events chan Event
+
+	mutex   sync.Mutex
+	dropped map[string]int
+}
+
+// NewQueue returns an empty queue.
+func NewQueue() *Queue {
+	return &Queue{events: make(chan Event, queueLength), dropped: map[string]int{}}
+}
+
+// Events returns the end that the loop reads.
+func (q *Queue) Events() <-chan Event { return q.events }
+
+// Push never blocks. What does not fit is counted, and reported as an Overflow ahead of that source's next event.
+func (q *Queue) Push(e Event) {
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	limit := queueLength - 1
+	if e.IsSample() {
+		limit = sampleLimit
+	}
+	if len(q.events) >= limit {
+		q.dropped[e.Source]++
+		return
+	}
+	if count := q.dropped[e.Source]; count > 0 {
+		delete(q.dropped, e.Source)
+		q.events <- Event{Kind: Overflow, Source: e.Source, Time: e.Arrived, Arrived: e.Arrived, ID: count}
+	}
+	q.events <- e
+}

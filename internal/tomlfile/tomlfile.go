@@ -1,0 +1,121 @@
+// Package tomlfile reads the TOML files that users write, and words each mistake with its line and a remedy.
+package tomlfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"reflect"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// MaxBytes is the largest file that is read.
+const MaxBytes = 1 << 20
+
+// File is a user's TOML text, and the mistakes found in it so far.
+type File struct {
+	Name string
+	Text []byte
+
+	problems []error
+}
+
+// Read loads a file, with or without a byte order mark.
+func Read(path string) (*File, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), MaxBytes+1))
+	if err != nil {
+		return nil, fmt.Errorf("reading %s: %w", path, err)
+	}
+	if len(text) > MaxBytes {
+		return nil, fmt.Errorf("%s is over %d MiB, too large for a settings file: check that it is the right file", path, MaxBytes>>20)
+	}
+	return &File{Name: path, Text: text}, nil
+}
+
+// Decode sets the fields that the file names, and leaves the others. It refuses keys that into does not have.
+func (f *File) Decode(into any) error {
+	err := toml.NewDecoder(bytes.NewReader(f.Text)).DisallowUnknownFields().Decode(into)
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		var problems []error
+		for _, e := range unknown.Errors {
+			line, _ := e.Position()
+			key := f.keyOnLine(line, e.Key())
+			problems = append(problems, f.errorAt(line, "unknown key %q: %s", strings.Join(key, "."), suggestKey(reflect.TypeOf(into), key)))
+		}
+		return errors.Join(problems...)
+	}
+	if err != nil {
+		return f.explain(err, reflect.TypeOf(into))
+	}
+	f.refuseNonFinite()
+	return f.Err()
+}
+
+// Peek is Decode for a part of the file: other keys are ignored.
+func (f *File) Peek(into any) error {
+	if err := toml.Unmarshal(f.Text, into); err != nil {
+		return f.explain(err, reflect.TypeOf(into))
+	}
+	return nil
+}
+
+func (f *File) explain(err error, schema reflect.Type) error {
+	bad, ok := errors.AsType[*toml.DecodeError](err)
+	if !ok {
+		return fmt.Errorf("%s: %s", f.Name, strings.TrimPrefix(err.Error(), "toml: "))
+	}
+	line, _ := bad.Position()
+	if key := f.keyOnLine(line, nil); strings.Contains(err.Error(), "cannot ") && key != nil {
+		if field := typeAt(schema, key); field != nil {
+			return f.errorAt(line, "%s must be %s", strings.Join(key, "."), describe(field))
+		}
+	}
+	written := strings.TrimSpace(strings.Split(string(f.Text), "\n")[line-1])
+	return f.errorAt(line, "%s, in %.80q: write key = value once for each key, with text in straight quotes and numbers like 0.5, with no unit",
+		strings.TrimPrefix(err.Error(), "toml: "), written)
+}
+
+// Require notes a mistake at a dotted key unless ok. The words follow the key's name, and give the remedy.
+func (f *File) Require(ok bool, key, format string, args ...any) {
+	if !ok {
+		f.problems = append(f.problems, f.errorAt(f.lineOf(key), "%s %s", key, fmt.Sprintf(format, args...)))
+	}
+}
+
+// Between requires a number to lie from low to high.
+func Between[T ~int | ~float64](f *File, key string, value, low, high T) {
+	f.Require(value >= low && value <= high, key, "is %v: use a value from %v to %v", value, low, high)
+}
+
+// OneOf requires a word to be among the choices.
+func OneOf[T ~string](f *File, key string, value T, choices ...T) {
+	words := make([]string, len(choices))
+	for i, choice := range choices {
+		if choice == value {
+			return
+		}
+		words[i] = string(choice)
+	}
+	f.Require(false, key, "is %q: %s", value, Suggest(string(value), words))
+}
+
+// Err returns all the mistakes noted, or nil.
+func (f *File) Err() error { return errors.Join(f.problems...) }
+
+func (f *File) errorAt(line int, format string, args ...any) error {
+	if line == 0 {
+		return fmt.Errorf("%s: %s", f.Name, fmt.Sprintf(format, args...))
+	}
+	return fmt.Errorf("%s:%d: %s", f.Name, line, fmt.Sprintf(format, args...))
+}

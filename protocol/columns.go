@@ -1,0 +1,71 @@
+package protocol
+
+import (
+	"math"
+	"reflect"
+	"strconv"
+)
+
+// Column is one column of trials.csv.
+type Column struct {
+	Name string `json:"name"`
+	// Decimals is how many places a float is written to.
+	Decimals int    `json:"decimals,omitempty"`
+	Meaning  string `json:"meaning"`
+}
+
+// Unknown is the value of a float that could not be measured. It is written as an empty cell.
+func Unknown[T ~float64]() T { return T(math.NaN()) }
+
+// Columns reads the tags of a trial's struct. Embedded structs are flattened. A field may be a string, a bool, an
+// int, a float, or a slice of those whose columns are numbered from 1:
+//
+//	Hit   bool    `column:"hit" doc:"The touch was in time and on target"`
+//	Error float64 `column:"error_cm" decimals:"3" doc:"From the target to the touch"`
+func Columns(trial any) []Column {
+	var columns []Column
+	eachCell(reflect.ValueOf(trial), func(tag reflect.StructTag, index int, _ reflect.Value) {
+		name := tag.Get("column")
+		if index > 0 {
+			name += "_" + strconv.Itoa(index)
+		}
+		decimals, _ := strconv.Atoi(tag.Get("decimals")) // no tag means none
+		columns = append(columns, Column{Name: name, Decimals: decimals, Meaning: tag.Get("doc")})
+	})
+	return columns
+}
+
+// Cells returns a trial's values in the order of Columns: each a string, a bool, an int64, a float64, or nil if unknown.
+func Cells(trial any) []any {
+	cells := make([]any, 0, 64)
+	eachCell(reflect.ValueOf(trial), func(_ reflect.StructTag, _ int, value reflect.Value) {
+		var cell any
+		switch {
+		case value.Kind() == reflect.String:
+			cell = value.String()
+		case value.Kind() == reflect.Bool:
+			cell = value.Bool()
+		case value.CanInt():
+			cell = value.Int()
+		case !math.IsNaN(value.Float()):
+			cell = value.Float()
+		}
+		cells = append(cells, cell)
+	})
+	return cells
+}
+
+func eachCell(trial reflect.Value, visit func(tag reflect.StructTag, index int, value reflect.Value)) {
+	for field, value := range reflect.Indirect(trial).Fields() {
+		switch {
+		case field.Anonymous:
+			eachCell(value, visit)
+		case value.Kind() == reflect.Slice:
+			for i := range value.Len() {
+				visit(field.Tag, i+1, value.Index(i))
+			}
+		default:
+			visit(field.Tag, 0, value)
+		}
+	}
+}
