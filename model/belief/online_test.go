@@ -1,0 +1,112 @@
+package belief
+
+import (
+	"encoding/csv"
+	"math"
+	"math/rand/v2"
+	"os"
+	"strconv"
+	"testing"
+
+	"handeye/internal/shareddata"
+)
+
+var (
+	paperArc = Arc(5, 30)
+	observer = Parameters{Phi: 0.878, Lambda: []float64{0.286, 0.333}}
+)
+
+func near(t *testing.T, what string, got, want, tolerance float64) {
+	t.Helper()
+	if !(math.Abs(got-want) <= tolerance) {
+		t.Errorf("%s = %.10g, want %.10g within %g", what, got, want, tolerance)
+	}
+}
+
+func TestKnownAnswers(t *testing.T) {
+	file, err := os.Open(shareddata.Path(t, "data/belief-check/trials.csv"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = file.Close() }()
+	rows, err := csv.NewReader(file).ReadAll()
+	if err != nil {
+		t.Fatal(err)
+	}
+	fixed, learning := NewFixed(paperArc, Alpha, observer), NewOnline(paperArc, Alpha, 2)
+	for _, row := range rows[1:] {
+		if row[2] == "1" {
+			condition := map[string]int{"sequential": 0, "independent": 1}[row[0]]
+			fixed.StartBlock(condition)
+			learning.StartBlock(condition)
+		}
+		target, _ := strconv.Atoi(row[3])
+		want, _ := strconv.ParseFloat(row[5], 64)
+		near(t, "p_hit", fixed.Predict(target-1), want, 1e-9)
+		fixed.Update(target-1, row[4] == "1", true)
+		learning.Update(target-1, row[4] == "1", true)
+	}
+	for condition, want := range []float64{0.3059, 0.4397} {
+		learning.StartBlock(condition)
+		phi, lambda := learning.Estimate()
+		t.Log(phi, lambda)
+		near(t, "phi", phi.Mode, 0.8560, 2e-4)
+		near(t, "lambda", lambda.Mode, want, 2e-4)
+	}
+}
+
+// play runs trials of a simulated person through a model, making every call that a session makes.
+func play(model *Online, person Parameters, trials int, random *rand.Rand, each func(p float64, phi, lambda Estimate)) {
+	truth := NewFixed(paperArc, Alpha, person)
+	var belief [5]float64
+	target := 0
+	for trial := range trials {
+		if trial%100 == 0 {
+			truth.StartBlock(trial / 100 % 2)
+			model.StartBlock(trial / 100 % 2)
+		}
+		if random.Float64() > 0.363 {
+			target = random.IntN(5)
+		}
+		model.Belief(belief[:])
+		p, hit := model.Predict(target), random.Float64() < truth.Predict(target)
+		truth.Update(target, hit, true)
+		model.Update(target, hit, true)
+		phi, lambda := model.Estimate()
+		each(p, phi, lambda)
+	}
+}
+
+func TestLastBitsDoNotGrow(t *testing.T) {
+	for seed, phi := range []float64{0, 0.136, 0.878, 10} {
+		var runs [2][]float64
+		for i, alpha := range []float64{Alpha, Alpha * (1 + 1e-15)} {
+			model := NewOnline(Arc(5, 30), alpha, 2)
+			for k := range model.posterior.hit {
+				model.posterior.hit[k] *= 1 + float64(i*(k%3-1))*3e-16
+			}
+			play(model, Parameters{phi, observer.Lambda}, 1000, rand.New(rand.NewPCG(1, uint64(seed))), func(p float64, phi, lambda Estimate) {
+				runs[i] = append(runs[i], p, phi.Mode, phi.Low, phi.High, lambda.Mode, lambda.Low, lambda.High)
+			})
+		}
+		for i := range runs[0] {
+			near(t, "value "+strconv.Itoa(i), runs[1][i], runs[0][i], 1e-7)
+		}
+	}
+}
+
+func TestOnlineDoesNotAllocate(t *testing.T) {
+	model, belief := NewOnline(paperArc, Alpha, 2), make([]float64, 5)
+	if allocations := testing.AllocsPerRun(20, func() {
+		model.StartBlock(1)
+		model.Belief(belief)
+		model.Update(2, model.Predict(2) > 0.5, true)
+		model.Estimate()
+	}); allocations != 0 {
+		t.Errorf("%v allocations a trial", allocations)
+	}
+}
+
+func BenchmarkOnlineTrial(b *testing.B) {
+	play(NewOnline(paperArc, Alpha, 2), observer, b.N, rand.New(rand.NewPCG(1, 2)), func(float64, Estimate, Estimate) {})
+}
