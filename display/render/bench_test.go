@@ -1,0 +1,37 @@
+//go:build cgo
+
+package render
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/go-gl/gl/v3.3-core/gl"
+
+	"handeye/display"
+)
+
+// benchmark times whole frames, to the last pixel.
+func benchmark(b *testing.B, scene *display.Scene, change func(frame int)) {
+	c := open(b, display.Look{Screen: screen}, 1024, 768)
+	c.draw(scene)
+	b.ReportAllocs()
+	for frame := 0; b.Loop(); frame++ {
+		change(frame)
+		if err := c.renderer.Draw(scene, c.width, c.height); err != nil {
+			b.Fatal(err)
+		}
+		gl.Finish()
+	}
+}
+
+func BenchmarkBlank(b *testing.B) { benchmark(b, &display.Scene{}, func(int) {}) }
+
+func BenchmarkDot(b *testing.B) {
+	benchmark(b, sceneOf(display.Item{Shape: display.Disc, Size: 0.35, Color: display.White}), func(int) {})
+}
+
+func BenchmarkNewText(b *testing.B) {
+	scene := sceneOf(display.Item{Shape: display.Text, Size: 0.8, Color: display.White})
+	benchmark(b, scene, func(frame int) { scene.Items[0].Text = fmt.Sprintf("+400\nTotal: %d points", frame) })
+}

@@ -1,0 +1,4 @@
+// Fills the viewport. Fragment shaders find their place from gl_FragCoord.
+void main() {
+	gl_Position = vec4(vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0, 0.0, 1.0);
+}
