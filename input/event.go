@@ -53,6 +53,7 @@ const (
 	Gaze       = "gaze"
 	Finger     = "finger"
 	Display    = "display"
+	Window     = "window"
 )
 
 // Keys that handeye itself acts on. Letters and digits are named by themselves in lower case, and the buttons of
@@ -93,5 +94,6 @@ func (e Event) IsPress(key string) bool { return e.Kind == KeyDown && e.Name == 
 
 // IsSample reports whether e belongs to a dense stream, in which the next event supersedes it.
 func (e Event) IsSample() bool {
-	return e.Kind == PoseSample || e.Kind == GazeSample || e.Kind == InertialSample || e.Kind == TouchMove || e.Kind == Hover
+	return e.Kind == PoseSample || e.Kind == GazeSample || e.Kind == InertialSample || e.Kind == ValueSample ||
+		e.Kind == TouchMove || e.Kind == Hover
 }

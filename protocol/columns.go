@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"iter"
 	"math"
 	"reflect"
 	"strconv"
@@ -68,4 +69,17 @@ func eachCell(trial reflect.Value, visit func(tag reflect.StructTag, index int, 
 			visit(field.Tag, 0, value)
 		}
 	}
+}
+
+// Table is a further CSV file of a session, derived afresh at the end of each sitting.
+type Table struct {
+	Name    string
+	Columns []Column
+	// Rows yields structs tagged as for Columns. It may reuse one.
+	Rows iter.Seq[any]
+}
+
+// Tabulator is a Task that offers tables besides its trials.
+type Tabulator interface {
+	Tables() []Table
 }

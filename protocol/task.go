@@ -36,8 +36,8 @@ type Stage interface {
 	// CancelTimer withdraws a timer.
 	CancelTimer(id int)
 
-	// Record stores a finished trial: a struct whose fields are tagged as Columns describes. Saving begins once
-	// the pending scene is up.
+	// Record stores a finished trial: a struct whose fields are tagged as Columns describes. Saving begins at once,
+	// off the loop.
 	Record(trial any)
 	// AwaitSaved holds the loop until all that was recorded is on disk. A task calls it before it offers a trial.
 	AwaitSaved()

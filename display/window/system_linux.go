@@ -1,0 +1,49 @@
+//go:build cgo
+
+package window
+
+/*
+#cgo LDFLAGS: -lX11
+#include <X11/Xlib.h>
+#include <stdint.h>
+#include <stdio.h>
+
+static int64_t last_swap_microseconds(void *wait_for_swap, Display *display, XID drawable) {
+	int64_t time, refreshes, swaps;
+	Bool (*wait)(Display *, XID, int64_t, int64_t *, int64_t *, int64_t *) = wait_for_swap;
+	return wait(display, drawable, 0, &time, &refreshes, &swaps) ? time : 0;
+}
+
+static int is_composited(Display *display) {
+	char name[32];
+	int unused;
+	snprintf(name, sizeof name, "_NET_WM_CM_S%d", DefaultScreen(display));
+	return XGetSelectionOwner(display, XInternAtom(display, name, False)) != None ||
+		XQueryExtension(display, "XWAYLAND", &unused, &unused, &unused);
+}
+*/
+import "C"
+
+import (
+	"unsafe"
+
+	"github.com/go-gl/glfw/v3.3/glfw"
+
+	"handeye/units"
+)
+
+func x11() *C.Display { return (*C.Display)(unsafe.Pointer(glfw.GetX11Display())) }
+
+// driverStamps returns a function that waits for the last swap and gives the driver's time for it, or nil.
+func driverStamps(handle *glfw.Window) func() units.Time {
+	if !glfw.ExtensionSupported("GLX_OML_sync_control") {
+		return nil
+	}
+	wait, display, drawable := glfw.GetProcAddress("glXWaitForSbcOML"), x11(), C.XID(handle.GetGLXWindow())
+	return func() units.Time { return 1000 * units.Time(C.last_swap_microseconds(wait, display, drawable)) }
+}
+
+func isComposited() bool { return C.is_composited(x11()) != 0 }
+
+// keepAwake counts as activity. GLFW stops only X's own saver, not the desktop's or the monitor's power saving.
+func keepAwake() { C.XResetScreenSaver(x11()) }
