@@ -12,6 +12,16 @@ const (
 	Cylinder Shape = "cylinder" // its axis is its own z
 )
 
+// MaxSolids is how many solids a world can hold.
+const MaxSolids = 32
+
+// A headset's panel is the screen, magnified to PanelWidth. It is meant to stand PanelDistance from the eyes,
+// where it spans 53°. Both are metres.
+const (
+	PanelWidth    = 2.0
+	PanelDistance = 2.0
+)
+
 // Solid is one body in the room. Lengths are metres. A body that is left out of a scene casts no shadow either.
 type Solid struct {
 	// Name says what it is, such as "ball".
@@ -21,7 +31,8 @@ type Solid struct {
 	Radius    float64    `json:"radius"`
 	Thickness float64    `json:"thickness,omitempty"`
 	Color     Color      `json:"color"`
-	// HeadFixed puts Pose in the head's frame. Such a body is unlit, casts no shadow and is never hidden.
+	// HeadFixed puts Pose in the head's frame. Such a body is unlit, casts no shadow and is hidden only by
+	// head-fixed ones later in the list.
 	HeadFixed bool `json:"head_fixed,omitempty"`
 }
 
@@ -37,9 +48,10 @@ type World struct {
 	Solids []Solid `json:"solids,omitempty"`
 	// Eye is the head's pose. A flat screen draws the world from it; a headset uses its own tracking.
 	Eye units.Pose `json:"eye"`
-	// FieldOfView is a flat screen's vertical angle of view.
+	// FieldOfView is a flat screen's vertical angle of view, 60° unless set.
 	FieldOfView units.Degrees `json:"field_of_view,omitempty"`
-	// Panel is the centre of the upright panel on which a headset shows the scene's items. It is read from its +z side.
+	// Panel is the centre of the upright panel on which a headset shows the scene's items. It is read from its
+	// +z side. If it is unset, the panel stands wherever the participant faced when the items appeared.
 	Panel units.Pose `json:"panel,omitzero"`
 	// Gaze is a direction in the head's frame, drawn on the experimenter's mirror and never for the participant.
 	Gaze units.Vec3 `json:"gaze,omitzero"`

@@ -35,3 +35,13 @@ func BenchmarkNewText(b *testing.B) {
 	scene := sceneOf(display.Item{Shape: display.Text, Size: 0.8, Color: display.White})
 	benchmark(b, scene, func(frame int) { scene.Items[0].Text = fmt.Sprintf("+400\nTotal: %d points", frame) })
 }
+
+func BenchmarkWorld(b *testing.B) {
+	scene := catchingScene()
+	benchmark(b, scene, func(frame int) { scene.World.Solids[1].Pose.Position[2] = -float64(frame%200) / 10 })
+}
+
+func BenchmarkWorldFromMovingEye(b *testing.B) {
+	scene := catchingScene()
+	benchmark(b, scene, func(frame int) { scene.World.Eye.Position[0] = float64(frame%2) / 100 })
+}

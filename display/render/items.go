@@ -23,12 +23,21 @@ const (
 	maxTracked = 256
 )
 
-// Variants of the item shader, as bits.
+// Variants of the item shader. Each has a second form, for text.
 const (
-	overlapping = 1 << iota
-	lettered
+	plain       = iota // over the background
+	overlapping        // over whatever the framebuffer holds
+	layered            // multiplied by its opacity, for OpenGL to blend
 	variants
 )
+
+// sheet is what items are painted on.
+type sheet struct {
+	screen     units.Screen
+	size       image.Point
+	variant    int
+	background display.Color
+}
 
 type itemProgram struct {
 	program
@@ -38,7 +47,7 @@ type itemProgram struct {
 // itemPainter draws flat items.
 type itemPainter struct {
 	screen   units.Screen
-	programs [variants]itemProgram
+	programs [variants][2]itemProgram
 	texts    *textCache
 	// boxes are where the items of the latest scene lie.
 	boxes        []image.Rectangle
@@ -52,13 +61,16 @@ func newItemPainter(look display.Look) (*itemPainter, error) {
 		return nil, err
 	}
 	p := &itemPainter{screen: look.Screen, texts: texts, boxes: make([]image.Rectangle, 0, maxTracked)}
-	for variant, defines := range [variants][]string{overlapping: {"OVERLAPS"}, lettered: {"TEXT"}, overlapping | lettered: {"OVERLAPS", "TEXT"}} {
-		shader, err := newProgram(itemShader, defines...)
-		if err != nil {
-			p.close()
-			return nil, err
+	for variant, mixing := range [variants]string{"PLAIN", "OVERLAPS", "LAYERED"} {
+		for form, content := range [2]string{"SHAPE", "TEXT"} {
+			shader, err := newProgram(itemShader, mixing, content)
+			if err != nil {
+				p.close()
+				return nil, err
+			}
+			u := shader.uniform
+			p.programs[variant][form] = itemProgram{shader, u("color"), u("background"), u("place"), u("halves")}
 		}
-		p.programs[variant] = itemProgram{shader, shader.uniform("color"), shader.uniform("background"), shader.uniform("place"), shader.uniform("halves")}
 	}
 	return p, nil
 }
@@ -72,25 +84,26 @@ type figure struct {
 	ink           texture
 }
 
-// paint draws items over a plain background, or with busy set over whatever the framebuffer holds.
-func (p *itemPainter) paint(items []display.Item, background display.Color, size image.Point, busy bool) error {
+func (p *itemPainter) paint(items []display.Item, on sheet) error {
 	p.boxes = p.boxes[:0]
 	for i := range items {
-		f, err := p.measure(&items[i], size)
+		f, err := p.measure(&items[i], on.screen, on.size)
 		if err != nil {
 			return err
 		}
-		box := f.box.Intersect(image.Rectangle{Max: size})
+		box := f.box.Intersect(image.Rectangle{Max: on.size})
 		if box.Empty() {
 			continue
 		}
-		variant := 0
-		if busy || len(p.boxes) == maxTracked || slices.ContainsFunc(p.boxes, box.Overlaps) {
-			variant |= overlapping
-			p.copyBackdrop(box, size)
+		variant, form := on.variant, 0
+		if variant == plain && (len(p.boxes) == maxTracked || slices.ContainsFunc(p.boxes, box.Overlaps)) {
+			variant = overlapping
+		}
+		if variant == overlapping {
+			p.copyBackdrop(box, on.size)
 		}
 		if f.ink != 0 {
-			variant |= lettered
+			form = 1
 			f.ink.bind(inkUnit)
 		}
 		if len(p.boxes) < maxTracked {
@@ -98,10 +111,10 @@ func (p *itemPainter) paint(items []display.Item, background display.Color, size
 		} else {
 			p.boxes[0] = p.boxes[0].Union(box)
 		}
-		shader := &p.programs[variant]
+		shader := &p.programs[variant][form]
 		shader.use()
 		shader.color.setColor(items[i].Color)
-		shader.background.setColor(background)
+		shader.background.setColor(on.background)
 		shader.place.set(f.place[0], f.place[1], f.round, 0)
 		shader.halves.set(f.first[0], f.first[1], f.second[0], f.second[1])
 		fill(box)
@@ -109,13 +122,21 @@ func (p *itemPainter) paint(items []display.Item, background display.Color, size
 	return nil
 }
 
-func (p *itemPainter) measure(item *display.Item, size image.Point) (figure, error) {
+// inked returns the pixels that hold all the latest items.
+func (p *itemPainter) inked() (all image.Rectangle) {
+	for _, box := range p.boxes {
+		all = all.Union(box)
+	}
+	return all
+}
+
+func (p *itemPainter) measure(item *display.Item, screen units.Screen, size image.Point) (figure, error) {
 	if sum := item.At.X + item.At.Y + item.Size + item.Stroke; math.IsNaN(sum-sum) || item.Size < 0 || item.Stroke < 0 {
 		return figure{}, fmt.Errorf("a %s at %v has size %v and stroke %v: use finite numbers, and no size below zero", item.Shape, item.At, item.Size, item.Stroke)
 	}
 	width, height := float64(size.X), float64(size.Y)
 	pixels := func(x, y float64) mgl64.Vec2 {
-		return mgl64.Vec2{x * width / p.screen.WidthCM, y * height / p.screen.HeightCM}
+		return mgl64.Vec2{x * width / screen.WidthCM, y * height / screen.HeightCM}
 	}
 	f := figure{place: pixels(item.At.X, item.At.Y).Add(mgl64.Vec2{width / 2, height / 2})}
 	half, halfStroke := item.Size/2, item.Stroke/2
@@ -170,8 +191,9 @@ func (p *itemPainter) copyBackdrop(box image.Rectangle, size image.Point) {
 }
 
 func (p *itemPainter) close() {
-	for _, shader := range p.programs {
-		gl.DeleteProgram(uint32(shader.program))
+	for _, forms := range p.programs {
+		gl.DeleteProgram(uint32(forms[0].program))
+		gl.DeleteProgram(uint32(forms[1].program))
 	}
 	p.backdrop.delete()
 	p.texts.close()

@@ -10,6 +10,8 @@ import (
 	"unsafe"
 
 	"github.com/go-gl/gl/v3.3-core/gl"
+
+	"handeye/units"
 )
 
 var (
@@ -19,6 +21,10 @@ var (
 	gammaShader string
 	//go:embed shaders/item.frag
 	itemShader string
+	//go:embed shaders/room.glsl
+	roomShader string
+	//go:embed shaders/world.frag
+	worldShader string
 )
 
 // Texture units. Each sampler keeps its own.
@@ -26,6 +32,7 @@ const (
 	gammaUnit = iota
 	backdropUnit
 	inkUnit
+	panelUnit
 )
 
 // program is a fragment shader that is run over boxes of pixels.
@@ -59,7 +66,7 @@ func newProgram(source string, defines ...string) (program, error) {
 	}
 	p := program(id)
 	p.use()
-	for name, unit := range map[string]int32{"gamma": gammaUnit, "backdrop": backdropUnit, "ink": inkUnit} {
+	for name, unit := range map[string]int32{"gamma": gammaUnit, "backdrop": backdropUnit, "ink": inkUnit, "panel": panelUnit} {
 		gl.Uniform1i(int32(p.uniform(name)), unit)
 	}
 	return p, nil
@@ -77,6 +84,8 @@ type uniform int32
 func (u uniform) set(x, y, z, w float64) {
 	gl.Uniform4f(int32(u), float32(x), float32(y), float32(z), float32(w))
 }
+
+func (u uniform) setVector(v units.Vec3, w float64) { u.set(v[0], v[1], v[2], w) }
 
 func (u uniform) setColor(c [4]float32) { gl.Uniform4f(int32(u), c[0], c[1], c[2], c[3]) }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/go-gl/gl/v3.3-core/gl"
 
 	"handeye/display"
+	"handeye/units"
 )
 
 // gammaSteps is a multiple of 255, so that each 8-bit level has an entry of its own in the tables.
@@ -23,6 +24,9 @@ type Renderer struct {
 	gamma    texture
 	vertices uint32
 	items    *itemPainter
+	// world is nil until a scene needs it.
+	world *worldPainter
+	panel panel
 }
 
 // New prepares to draw in the current context. It draws once into the bound framebuffer, because drivers finish
@@ -73,12 +77,45 @@ func (r *Renderer) Draw(scene *display.Scene, widthPx, heightPx int) error {
 		return nil // a minimised window
 	}
 	r.begin()
-	r.clear(scene.Background)
-	if err := r.items.paint(scene.Items, scene.Background, size, false); err != nil {
+	on := sheet{screen: r.look.Screen, size: size, background: scene.Background}
+	if scene.World.IsZero() {
+		r.clear(scene.Background)
+	} else {
+		if err := r.drawWorld(scene, size); err != nil {
+			return err
+		}
+		on.variant = overlapping
+	}
+	if err := r.items.paint(scene.Items, on); err != nil {
 		return err
 	}
 	r.drawPatch(scene.Patch, size)
 	return checkErrors()
+}
+
+func (r *Renderer) drawWorld(scene *display.Scene, size image.Point) error {
+	view := flatView(&scene.World, r.look.Screen, size)
+	if err := r.prepareWorld(&view); err != nil {
+		return err
+	}
+	r.world.paintRoom(scene, &view)
+	r.panel.shown = false
+	return r.world.paintSolids(scene, &view, &r.panel)
+}
+
+// prepareWorld compiles and uses both of the world's shaders for the first scene that has a world, so that the
+// first ball does not wait for one, and sessions with no world wait for neither.
+func (r *Renderer) prepareWorld(view *View) (err error) {
+	if r.world != nil {
+		return nil
+	}
+	if r.world, err = newWorldPainter(); err != nil {
+		return err
+	}
+	r.panel.heightM = display.PanelWidth * r.look.Screen.HeightCM / r.look.Screen.WidthCM
+	r.panel.resize(oddSize(image.Point{}))
+	ball := display.Solid{Shape: display.Sphere, Pose: units.PoseAt(units.Vec3{0, 0, -1}), Radius: 0.01, HeadFixed: true}
+	return r.world.paintSolids(&display.Scene{World: display.World{Solids: []display.Solid{ball}}}, view, &r.panel)
 }
 
 // begin sets all the state that drawing depends on: a headset's runtime shares the context, and may change it.
@@ -122,6 +159,10 @@ func (r *Renderer) drawPatch(lit bool, size image.Point) {
 
 // Close frees what the renderer holds in the context.
 func (r *Renderer) Close() {
+	if r.world != nil {
+		r.world.close()
+	}
+	r.panel.close()
 	r.items.close()
 	r.gamma.delete()
 	gl.DeleteVertexArrays(1, &r.vertices)

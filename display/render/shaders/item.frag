@@ -32,10 +32,11 @@ float coverage(vec2 p) {
 void main() {
 	float share = coverage(gl_FragCoord.xy - place.xy) * color.a;
 	if (share <= 0.0) discard;
-#ifdef OVERLAPS
-	vec3 beneath = lightOf(texelFetch(backdrop, ivec2(gl_FragCoord.xy), 0).rgb);
+#if defined(LAYERED)
+	pixel = vec4(color.rgb, 1.0) * share;
+#elif defined(OVERLAPS)
+	emit(mix(lightOf(texelFetch(backdrop, ivec2(gl_FragCoord.xy), 0).rgb), color.rgb, share));
 #else
-	vec3 beneath = background.rgb;
+	emit(mix(background.rgb, color.rgb, share));
 #endif
-	emit(mix(beneath, color.rgb, share));
 }

@@ -21,15 +21,15 @@ import (
 
 var screen = units.Screen{WidthCM: 40, HeightCM: 30, DistanceCM: 40}
 
-// canvas is a renderer in a real window, whose pixels can be read back.
-type canvas struct {
+// stage is a renderer in a real window, whose pixels can be read back.
+type stage struct {
 	t             testing.TB
 	renderer      *Renderer
 	width, height int
 }
 
 // open takes the largest size that the test will draw at.
-func open(t testing.TB, look display.Look, width, height int) *canvas {
+func open(t testing.TB, look display.Look, width, height int) *stage {
 	t.Helper()
 	t.Setenv("DISPLAY", xvfb.Start(t, width, height))
 	runtime.LockOSThread()
@@ -48,12 +48,12 @@ func open(t testing.TB, look display.Look, width, height int) *canvas {
 		t.Fatal(err)
 	}
 	window.MakeContextCurrent()
-	c := &canvas{t: t, width: width, height: height}
+	c := &stage{t: t, width: width, height: height}
 	c.use(look)
 	return c
 }
 
-func (c *canvas) use(look display.Look) {
+func (c *stage) use(look display.Look) {
 	c.t.Helper()
 	renderer, err := New(look)
 	if err != nil {
@@ -63,7 +63,7 @@ func (c *canvas) use(look display.Look) {
 	c.renderer = renderer
 }
 
-func (c *canvas) draw(scene *display.Scene) picture {
+func (c *stage) draw(scene *display.Scene) picture {
 	c.t.Helper()
 	if err := c.renderer.Draw(scene, c.width, c.height); err != nil {
 		c.t.Fatal(err)
@@ -72,7 +72,7 @@ func (c *canvas) draw(scene *display.Scene) picture {
 }
 
 // read returns the framebuffer with its top row first. With HANDEYE_PICTURES set to a folder, it saves it there too.
-func (c *canvas) read() picture {
+func (c *stage) read() picture {
 	p := picture{image.NewRGBA(image.Rect(0, 0, c.width, c.height))}
 	for y := range c.height {
 		gl.ReadPixels(0, int32(c.height-1-y), int32(c.width), 1, gl.RGBA, gl.UNSIGNED_BYTE, gl.Ptr(p.Pix[y*p.Stride:]))
