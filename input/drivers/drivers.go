@@ -8,40 +8,90 @@ import (
 
 	"handeye/input"
 	"handeye/input/elo"
+	"handeye/input/evdev"
+	"handeye/input/hid"
+	"handeye/input/recording"
+	"handeye/input/responsebox"
+	"handeye/input/serialtouch"
+	"handeye/internal/devicefile"
 	"handeye/internal/tomlfile"
 )
+
+// request is all that a driver is made from. It has no role when the device is only being listened to.
+type request struct {
+	address, role string
+	input.Options
+}
 
 // kind is one driver of touchscreens, keyboards, response boxes or photodiodes.
 type kind struct {
 	name    string
 	example string
 	roles   []string
-	new     func(address, role string, options input.Options) input.Driver
+	new     func(request) input.Driver
 }
 
 func kinds() []kind {
-	touch := []string{input.Touch}
+	const port = "/dev/ttyS0"
+	var (
+		touch  = []string{input.Touch}
+		boxes  = []string{input.Buttons, input.Photodiode}
+		events = []string{input.Touch, input.Keyboard, input.Buttons}
+	)
+	serial := func(format serialtouch.Format) func(request) input.Driver {
+		return func(r request) input.Driver { return serialtouch.New(format, r.address, r.Baud) }
+	}
 	return []kind{
-		{"elo", "/dev/ttyS0", touch, func(address, _ string, o input.Options) input.Driver { return elo.New(address, o.Baud) }},
+		{"evdev", "/dev/input/event5", events, func(r request) input.Driver {
+			// Listening never grabs: that could take the only keyboard that can stop it.
+			return evdev.New(r.address, r.role, r.role != "" && !r.Shared, devicefile.Open)
+		}},
+		{"hid", "/dev/hidraw0", touch, func(r request) input.Driver { return hid.New(r.address, devicefile.Open) }},
+		{"elo", port, touch, func(r request) input.Driver { return elo.New(r.address, r.Baud) }},
+		{"elo-6byte", port, touch, serial(serialtouch.Elo6())},
+		{"elo-4byte", port, touch, serial(serialtouch.Elo4())},
+		{"elo-3byte", port, touch, serial(serialtouch.Elo3())},
+		{"3m", port, touch, serial(serialtouch.MicroTouch())},
+		{"egalax", port, touch, serial(serialtouch.EGalax())},
+		{"xid", "/dev/ttyUSB0", boxes, func(r request) input.Driver { return responsebox.NewXID(r.address, r.role, r.Options) }},
+		{"bytes", "/dev/ttyACM0", boxes, func(r request) input.Driver { return responsebox.NewBytes(r.address, r.role, r.Options) }},
+		{"hid-recording", "panel.hid", touch, func(r request) input.Driver {
+			return r.player(func() recording.Format { return &hid.Recording{} })
+		}},
+		{"evemu", "panel.ev", events, func(r request) input.Driver {
+			return r.player(func() recording.Format { return &evdev.Recording{Role: r.role} })
+		}},
 	}
 }
 
+func (r request) player(format func() recording.Format) input.Driver {
+	return &recording.Player{Path: r.address, NewFormat: format, FullSpeed: r.role == ""}
+}
+
 // New returns the unopened driver for "driver:address" in a role: input.Touch, Keyboard, Buttons or Photodiode.
+// With no role it reports whatever the device sends, grabs nothing, and plays a recording at full speed.
 func New(spec, role string, options input.Options) (input.Driver, error) {
-	name, address, _ := strings.Cut(spec, ":")
-	name, address = strings.ToLower(strings.TrimSpace(name)), strings.TrimSpace(address)
+	name, address := split(spec)
 	var suitable []string
 	for _, k := range kinds() {
-		if !slices.Contains(k.roles, role) {
-			continue
-		}
-		if k.name == name && address == "" {
+		switch {
+		case role != "" && !slices.Contains(k.roles, role):
+		case k.name != name:
+			suitable = append(suitable, k.name)
+		case address == "":
 			return nil, fmt.Errorf("the device %q needs an address, as in %s:%s", spec, k.name, k.example)
-		} else if k.name == name {
-			return k.new(address, role, options), nil
+		default:
+			return k.new(request{address, role, options}), nil
 		}
-		suitable = append(suitable, k.name)
+	}
+	if role == "" {
+		role, suitable = "known", append(suitable, input.TrackerDrivers()...)
 	}
 	return nil, fmt.Errorf("%q names no %s driver: %s (a device is written driver:address; `handeye devices` lists them)",
 		spec, role, tomlfile.Suggest(name, suitable))
+}
+
+func split(spec string) (name, address string) {
+	name, address, _ = strings.Cut(spec, ":")
+	return strings.ToLower(strings.TrimSpace(name)), strings.TrimSpace(address)
 }

@@ -11,53 +11,46 @@ import (
 )
 
 const (
-	factoryBaud = 9600
-	replyLimit  = time.Second
+	// FactoryBaud is the rate of a controller that nobody has changed.
+	FactoryBaud = 9600
 	// commandGap separates commands to a controller that does not acknowledge them.
 	commandGap = 50 * time.Millisecond
-	// pingAfter is longer than a trial, since an answer on the wire would hold a touch back.
-	pingAfter = 5 * time.Second
 )
 
-// New returns a driver for the SmartSet controller on a serial port. A baud of 0 means the factory's 9600.
+// New returns a driver for the SmartSet controller on a serial port. A baud of 0 means FactoryBaud.
 func New(path string, baud int) input.Driver {
-	return serialline.NewDriver(path, cmp.Or(baud, factoryBaud), &controller{pingAfter: pingAfter})
+	return serialline.NewDriver(path, cmp.Or(baud, FactoryBaud), newController())
+}
+
+func newController() *controller {
+	return &controller{pulse: serialline.Pulse{Name: "Elo", Ping: Packet('a')}}
 }
 
 type controller struct {
-	decoder   *Decoder
-	pingAfter time.Duration
-	pinged    bool
-	// A controller that has shown one of these signs of life is lost without it, and stays lost until it is back.
-	answers, powered bool
+	decoder *Decoder
+	pulse   serialline.Pulse
+	// powered is set once DSR has been seen high. From then on its fall means that the cable is out.
+	powered bool
 }
 
 // Start sets the controller up, since a used one may have anything stored. Nothing is saved in it.
 func (c *controller) Start(line *serialline.Line, info *input.Info) error {
-	c.decoder, c.pinged = &Decoder{}, false
+	c.decoder = &Decoder{}
 	line.Use(c.decoder)
 	if err := c.watchPower(line); err != nil {
 		return err
 	}
-	answered, err := c.ask(line, Packet('i'), replyLimit)
-	if err != nil {
+	if err := c.pulse.Greet(line, Packet('i'), &c.decoder.acknowledged); err != nil {
 		return err
 	}
-	if c.answers && !answered {
-		return silent(line)
-	}
-	c.answers = answered
 	info.Name = identity(c.decoder.reply('I'))
-	if answered {
-		if _, err := c.ask(line, Packet('g'), replyLimit); err != nil {
+	if c.pulse.Answers() {
+		if _, err := line.Ask(Packet('g'), serialline.ReplyLimit, &c.decoder.acknowledged); err != nil {
 			return err
 		}
 		c.describeStored(info)
 	} else {
-		info.Faults = append(info.Faults, input.Fault{
-			Problem: "the Elo on " + line.Path + " does not answer, so its settings are unknown",
-			Remedy:  "some never do, and work all the same; if `handeye listen` shows no touches, check its power, cable and baud rate",
-		})
+		info.Faults = append(info.Faults, c.pulse.Unanswered(line))
 	}
 	return c.configure(line, info)
 }
@@ -67,8 +60,8 @@ func (c *controller) configure(line *serialline.Line, info *input.Info) error {
 	mode := c.decoder.reply('M')
 	wasScaled := mode != nil && mode[2]&calibratedOrScaled != 0
 	limit := commandGap
-	if c.answers {
-		limit = replyLimit
+	if c.pulse.Answers() {
+		limit = serialline.ReplyLimit
 	}
 	for _, step := range []struct {
 		setting string
@@ -78,11 +71,11 @@ func (c *controller) configure(line *serialline.Line, info *input.Info) error {
 		{"all events in raw coordinates", Packet('M', 0, 0x87, 0)},
 		{"no lift delay and 10 ms between packets", Packet('B', 0, 1)},
 	} {
-		answered, err := c.ask(line, step.command, limit)
+		answered, err := line.Ask(step.command, limit, &c.decoder.acknowledged)
 		if err != nil {
 			return err
 		}
-		if c.answers && (!answered || len(bytes.Trim(c.decoder.reply('A')[:4], "0\x00")) > 0) {
+		if c.pulse.Answers() && (!answered || len(bytes.Trim(c.decoder.reply('A')[:4], "0\x00")) > 0) {
 			info.Faults = append(info.Faults, input.Fault{
 				Problem: "the Elo on " + line.Path + " did not accept " + step.setting,
 				Remedy:  "switch it off and on, and check its positions and rate with `handeye listen`",
@@ -96,40 +89,18 @@ func (c *controller) configure(line *serialline.Line, info *input.Info) error {
 	return nil
 }
 
-// ask sends a command, and reports whether it was acknowledged in time.
-func (c *controller) ask(line *serialline.Line, command []byte, limit time.Duration) (bool, error) {
-	before := c.decoder.acknowledged
-	if err := line.Write(command); err != nil {
-		return false, err
-	}
-	return line.Await(limit, func() bool { return c.decoder.acknowledged > before })
-}
-
 // Watch implements serialline.Watcher.
 func (c *controller) Watch(line *serialline.Line, silence time.Duration) error {
-	switch {
-	case !c.answers || silence < c.pingAfter:
-		c.pinged = false
-	case !c.pinged:
-		c.pinged = true
-		return line.Write(Packet('a'))
-	case silence > c.pingAfter+replyLimit:
-		return silent(line)
-	}
-	return c.watchPower(line)
+	return cmp.Or(c.pulse.Watch(line, silence), c.watchPower(line))
 }
 
 func (c *controller) watchPower(line *serialline.Line) error {
 	powered := line.Powered()
 	if c.powered && !powered {
-		return silent(line)
+		return c.pulse.Silent(line)
 	}
 	c.powered = powered
 	return nil
-}
-
-func silent(line *serialline.Line) error {
-	return fmt.Errorf("the Elo on %s has fallen silent: check its power and its cable", line.Path)
 }
 
 func (c *controller) describeStored(info *input.Info) {

@@ -9,5 +9,7 @@ import (
 
 // NewImpatient is New with a short wait before a ping.
 func NewImpatient(path string) input.Driver {
-	return serialline.NewDriver(path, factoryBaud, &controller{pingAfter: 150 * time.Millisecond})
+	c := newController()
+	c.pulse.After = 150 * time.Millisecond
+	return serialline.NewDriver(path, FactoryBaud, c)
 }

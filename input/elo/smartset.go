@@ -39,14 +39,14 @@ func checksum(packet []byte) byte {
 	return sum
 }
 
-// Finger follows the one contact that a SmartSet controller reports, over serial or USB.
-type Finger struct {
+// finger follows the one contact that a SmartSet controller reports, over serial or USB.
+type finger struct {
 	down bool
 	x, y float64
 }
 
-// Report takes a packet less its lead-in and checksum. The event supplies the stamps.
-func (f *Finger) Report(body []byte, e input.Event, emit func(input.Event)) {
+// report takes a packet less its lead-in and checksum. The event supplies the stamps.
+func (f *finger) report(body []byte, e input.Event, emit func(input.Event)) {
 	if len(body) < 6 || body[0] != 'T' {
 		return
 	}
@@ -76,7 +76,7 @@ func (f *Finger) Report(body []byte, e input.Event, emit func(input.Event)) {
 
 // Decoder is the serialline.Decoder of SmartSet packets.
 type Decoder struct {
-	finger Finger
+	finger finger
 	// replies holds the latest packet of each type other than touches, less its lead-in and checksum.
 	replies      [26][packetLength - 2]byte
 	acknowledged int
@@ -108,7 +108,7 @@ func plausibleTouch(packet []byte) bool {
 func (d *Decoder) Decode(packet *serialline.Packet, emit func(input.Event)) {
 	body := packet.Bytes[1 : packetLength-1]
 	if body[0] == 'T' {
-		d.finger.Report(body, packet.Event(""), emit)
+		d.finger.report(body, packet.Event(""), emit)
 		return
 	}
 	copy(d.replies[body[0]-'A'][:], body)

@@ -1,0 +1,44 @@
+package serialtouch
+
+import (
+	"cmp"
+
+	"handeye/input"
+	"handeye/input/serialline"
+)
+
+const factoryBaud = 9600
+
+// New returns a driver for a controller that speaks the format. A baud of 0 means the factory's 9600.
+func New(format Format, path string, baud int) input.Driver {
+	return serialline.NewDriver(path, cmp.Or(baud, factoryBaud), &controller{
+		format: format, Pulse: serialline.Pulse{Name: format.name, Ping: format.ping},
+	})
+}
+
+type controller struct {
+	serialline.Pulse
+	format Format
+}
+
+func (c *controller) Start(line *serialline.Line, info *input.Info) error {
+	decoder := NewDecoder(c.format)
+	line.Use(decoder)
+	info.Name = c.format.name
+	if c.Ping == nil {
+		return nil
+	}
+	if err := c.Greet(line, c.Ping, &decoder.answers); err != nil {
+		return err
+	}
+	if !c.Answers() {
+		info.Faults = append(info.Faults, c.Unanswered(line))
+		return nil
+	}
+	for _, command := range c.format.setUp {
+		if _, err := line.Ask(command, serialline.ReplyLimit, &decoder.answers); err != nil {
+			return err
+		}
+	}
+	return nil
+}
