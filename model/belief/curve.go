@@ -11,9 +11,10 @@ type axis struct {
 	shift, step float64
 }
 
+// newAxis returns an axis whose nodes come in fours.
 func newAxis(shift, longestStep float64) axis {
 	span := math.Log1p(UpperBound / shift)
-	steps := max(math.Ceil(span/longestStep), stencilWidth)
+	steps := 4*max(math.Ceil((span/longestStep+1)/4), 3) - 1
 	return axis{nodes: int(steps) + 1, shift: shift, step: span / steps}
 }
 
@@ -23,6 +24,8 @@ func (a axis) value(position float64) float64 {
 	}
 	return a.shift * math.Expm1(a.step*max(position, 0))
 }
+
+func (a axis) position(value float64) float64 { return math.Log1p(value/a.shift) / a.step }
 
 func (a axis) whole() window { return window{0, float64(a.nodes - 1)} }
 

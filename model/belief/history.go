@@ -34,8 +34,10 @@ func (h *History) Observe(target int) {
 
 // Belief writes the probability that each target comes next (equation 6).
 func (h *History) Belief(into []float64) {
-	scale := 1 / (float64(len(h.weights))*h.alpha + h.total)
+	scale := h.scale()
 	for k, weight := range h.weights {
 		into[k] = (h.alpha + weight) * scale
 	}
 }
+
+func (h *History) scale() float64 { return 1 / (float64(len(h.weights))*h.alpha + h.total) }

@@ -57,6 +57,16 @@ func (l Layout) from(target int) []float64 {
 	return l.distances[target*l.Targets():][:l.Targets()]
 }
 
+// mean returns the sum of the targets' places, weighted.
+func (l Layout) mean(weights []float64) units.Point {
+	var sum units.Point
+	for k, place := range l.places {
+		sum.X += weights[k] * place.X
+		sum.Y += weights[k] * place.Y
+	}
+	return sum
+}
+
 // HitProbability is equation 9: the sum over k of belief[k] exp(-phi d(target, k)).
 func (l Layout) HitProbability(belief []float64, target int, phi float64) float64 {
 	p := 0.0

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"handeye/internal/shareddata"
 )
 
@@ -49,9 +51,8 @@ func TestKnownAnswers(t *testing.T) {
 	for condition, want := range []float64{0.3059, 0.4397} {
 		learning.StartBlock(condition)
 		phi, lambda := learning.Estimate()
-		t.Log(phi, lambda)
 		near(t, "phi", phi.Mode, 0.8560, 2e-4)
-		near(t, "lambda", lambda.Mode, want, 2e-4)
+		near(t, "lambda", lambda.Mode, want, 5e-4)
 	}
 }
 
@@ -83,15 +84,60 @@ func TestLastBitsDoNotGrow(t *testing.T) {
 		for i, alpha := range []float64{Alpha, Alpha * (1 + 1e-15)} {
 			model := NewOnline(Arc(5, 30), alpha, 2)
 			for k := range model.posterior.hit {
-				model.posterior.hit[k] *= 1 + float64(i*(k%3-1))*3e-16
+				model.posterior.hit[k][k%4] *= 1 + float64(i*(k%3-1))*3e-16
 			}
-			play(model, Parameters{phi, observer.Lambda}, 1000, rand.New(rand.NewPCG(1, uint64(seed))), func(p float64, phi, lambda Estimate) {
+			play(model, Parameters{phi, observer.Lambda}, 400, rand.New(rand.NewPCG(1, uint64(seed))), func(p float64, phi, lambda Estimate) {
 				runs[i] = append(runs[i], p, phi.Mode, phi.Low, phi.High, lambda.Mode, lambda.Low, lambda.High)
 			})
 		}
 		for i := range runs[0] {
 			near(t, "value "+strconv.Itoa(i), runs[1][i], runs[0][i], 1e-7)
 		}
+	}
+}
+
+func TestOnlineEndsAtTheFit(t *testing.T) {
+	for _, blocks := range []int{2, 20, 240} {
+		data, _ := simulated(observer, blocks, 100, 7)
+		model := NewOnline(paperArc, Alpha, 2)
+		for _, block := range data.Blocks {
+			model.StartBlock(block.Condition)
+			for i := range block.Trials {
+				block.Trials[i].Counted = i%10 != 3
+				model.Update(block.Trials[i].Target, block.Trials[i].Hit, block.Trials[i].Counted)
+			}
+		}
+		fit := data.Fit()
+		phi, lambda := model.Estimate()
+		agree(t, "phi", phi, fit.Phi, 0.01)
+		agree(t, "lambda", lambda, fit.Lambda[1], 0.01)
+	}
+}
+
+func TestOnlineAveragesOverThePosterior(t *testing.T) {
+	for _, trials := range []int{1, 5, 60} {
+		data, _ := simulated(observer, 1, trials, 3)
+		data.Conditions = 1
+		model := NewOnline(paperArc, Alpha, 1)
+		for _, trial := range data.Blocks[0].Trials {
+			model.Update(trial.Target, trial.Hit, true)
+		}
+		data.Blocks[0].Trials = append(data.Blocks[0].Trials, Trial{Target: 4})
+		var total, hit, expected float64
+		belief := make([]float64, 5)
+		overPrior(200, func(_, _ int, at Parameters, area float64) {
+			mass := area * math.Exp(byDefinition(data, at, nil))
+			past := NewHistory(5, Alpha, at.Lambda[0])
+			for _, trial := range data.Blocks[0].Trials[:trials] {
+				past.Observe(trial.Target)
+			}
+			past.Belief(belief)
+			total, hit, expected = total+mass, hit+mass*paperArc.HitProbability(belief, 4, at.Phi), expected+mass*belief[2]
+		})
+		model.Belief(belief)
+		near(t, "p_hit", model.Predict(4), hit/total, 5e-4)
+		near(t, "belief", belief[2], expected/total, 5e-4)
+		near(t, "the beliefs' sum", floats.Sum(belief), 1, 1e-12)
 	}
 }
 

@@ -10,30 +10,36 @@ type grid struct {
 	layout      Layout
 	alpha       float64
 	phi, lambda axis
-	// hit holds exp(-phi d) and miss holds (1 - exp(-phi d)) / phi, by target, phi and planned target. Dividing by
-	// phi takes out the one part of the log-likelihood that is not smooth, misses × log(phi), to be added exactly.
-	hit, miss []float64
+	// hit holds exp(-phi d) and miss holds (1 - exp(-phi d)) / phi, by target, four nodes of phi and plan. Dividing
+	// by phi takes out the one part of the log-likelihood that is not smooth, misses × log(phi), to be added exactly.
+	hit, miss []quad
 }
+
+// quad is four neighbouring nodes of phi. Four independent sums keep the processor three times as busy as one.
+type quad [4]float64
 
 // newGrid spaces lambda finely enough for a memory as long as the longest block.
 func newGrid(layout Layout, alpha float64, longestBlock int) *grid {
-	const phiStep, lambdaStep = 0.14, 0.28
-	g := &grid{layout: layout, alpha: alpha,
-		phi: newAxis(1/slices.Max(layout.distances), phiStep), lambda: newAxis(0.5/float64(longestBlock), lambdaStep)}
+	g := &grid{layout: layout, alpha: alpha, phi: newAxis(1/slices.Max(layout.distances), 0.16), lambda: lambdaAxis(longestBlock)}
 	for target := range layout.Targets() {
-		for i := range g.phi.nodes {
-			phi := g.phi.value(float64(i))
+		for first := 0; first < g.phi.nodes; first += len(quad{}) {
 			for _, distance := range layout.from(target) {
-				miss := distance
-				if phi > 0 {
-					miss = -math.Expm1(-phi*distance) / phi
+				var hit, miss quad
+				for i := range hit {
+					phi := g.phi.value(float64(first + i))
+					hit[i], miss[i] = math.Exp(-phi*distance), distance
+					if phi > 0 {
+						miss[i] = -math.Expm1(-phi*distance) / phi
+					}
 				}
-				g.hit, g.miss = append(g.hit, math.Exp(-phi*distance)), append(g.miss, miss)
+				g.hit, g.miss = append(g.hit, hit), append(g.miss, miss)
 			}
 		}
 	}
 	return g
 }
+
+func lambdaAxis(longestBlock int) axis { return newAxis(0.5/float64(longestBlock), 0.29) }
 
 func (g *grid) newTable() []float64 { return make([]float64, g.phi.nodes*g.lambda.nodes) }
 
@@ -67,17 +73,25 @@ func (g *grid) multiply(table []float64, past histories, target int, hit bool) {
 	if hit {
 		kernel = g.hit
 	}
-	kernel = kernel[target*g.phi.nodes*targets:]
+	quads := g.phi.nodes / len(quad{})
+	kernel = kernel[target*quads*targets:]
 	var buffer [MaxTargets]float64
 	belief := buffer[:targets]
 	for j, history := range past {
 		history.Belief(belief)
-		for i := range g.phi.nodes {
-			chance := 0.0
-			for k, term := range kernel[i*targets:][:targets] {
-				chance += term * belief[k]
+		cell := j
+		for q := range quads {
+			var a, b, c, d float64
+			terms := kernel[q*targets:][:len(belief)]
+			for k, weight := range belief {
+				term := &terms[k]
+				a, b, c, d = a+weight*term[0], b+weight*term[1], c+weight*term[2], d+weight*term[3]
 			}
-			table[i*columns+j] *= chance
+			table[cell] *= a
+			table[cell+columns] *= b
+			table[cell+2*columns] *= c
+			table[cell+3*columns] *= d
+			cell += 4 * columns
 		}
 	}
 }
