@@ -25,6 +25,12 @@ func (h Homography) Apply(raw units.Vec3) units.Vec3 {
 	return mgl64.Mat3(h).Mul3x1(raw).Normalize()
 }
 
+// ByRow returns the matrix that multiplies a raw direction, row by row.
+func (h Homography) ByRow() []float64 {
+	rows := mgl64.Mat3(h).Transpose()
+	return rows[:]
+}
+
 // Slippage is the correction at a moment between two calibrations: Share of the way from Before to After.
 type Slippage struct {
 	Before, After Homography

@@ -1,0 +1,97 @@
+package catching
+
+import (
+	"time"
+
+	"handeye/input"
+	"handeye/protocol"
+	"handeye/units"
+)
+
+// longHold declines the offer to repeat a calibration. The default text calls it two seconds, to leave a margin.
+const longHold = 1500 * time.Millisecond
+
+// button is the participant's one control: the start key, or a contact when the paddle is on the pointer.
+type button struct {
+	// pressed is when it went down in the phase that is waiting for its release, or 0.
+	pressed   units.Time
+	byContact bool
+	// contact is the newest one, which alone moves the paddle, so that a resting palm does not.
+	contact int
+}
+
+// handleKey lets any key dismiss a text on a rig with automatic throws.
+func (t *task) handleKey(e input.Event, stage protocol.Stage) {
+	switch {
+	case e.Name != t.setup.StartKey && !t.isAutomatic():
+	case e.Kind == input.KeyDown:
+		t.press(e.Time, false, stage)
+	case !t.button.byContact:
+		t.release(e.Time, stage)
+	}
+}
+
+func (t *task) handlePointer(e input.Event, stage protocol.Stage) {
+	if t.streams.hasPaddle {
+		return
+	}
+	if e.Kind == input.TouchDown {
+		t.button.contact = e.ID
+	}
+	switch {
+	case e.Kind != input.Hover && e.ID != t.button.contact:
+	case e.Kind == input.TouchUp:
+		if t.button.byContact {
+			t.release(e.Time, stage)
+		}
+	default:
+		t.streams.paddle.Add(e.Time.Add(-t.setup.Latency.Touch), t.layout.underPointer(t.setup.Place(e), t.focalCM), true)
+		if e.Kind == input.TouchDown {
+			t.press(e.Time, true, stage)
+		}
+	}
+}
+
+// press ignores one that was made before the phase could be seen.
+func (t *task) press(at units.Time, byContact bool, stage protocol.Stage) {
+	if t.since == 0 || at < t.since {
+		return
+	}
+	switch t.phase {
+	case instructing, announcing, rested, finished:
+		t.dismiss(stage)
+	case askingRedo:
+		t.button.pressed, t.button.byContact = at, byContact
+	case ready:
+		if !t.isAutomatic() && t.showBall() {
+			t.button.pressed, t.button.byContact = at, byContact
+		}
+	}
+}
+
+func (t *task) release(at units.Time, stage protocol.Stage) {
+	if t.button.pressed == 0 {
+		return
+	}
+	hold := at.Sub(t.button.pressed)
+	t.button.pressed = 0
+	switch {
+	case t.phase == askingRedo && hold >= longHold:
+		t.acceptCalibration(stage)
+	case t.phase == askingRedo:
+		t.dismiss(stage)
+	case t.phase == held && hold >= t.Timing.MinHold.Duration():
+		t.throw.released = true
+	case t.phase == held:
+		t.enter(ready, t.words.TooShort)
+	}
+}
+
+// showBall refuses while a stream is untracked: the throw would only be lost.
+func (t *task) showBall() bool {
+	_, untracked := t.streams.untracked(t.now, &t.Text)
+	if !untracked {
+		t.enter(held, "")
+	}
+	return !untracked
+}
