@@ -3,6 +3,7 @@ package input
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"handeye/internal/serialport"
 	"handeye/internal/tomlfile"
@@ -28,9 +29,11 @@ const Light = "light"
 // Check notes each impossible value in the table that the options were read from.
 func (o Options) Check(f *tomlfile.File, table string) {
 	serialport.CheckBaud(f, table+".baud", o.Baud)
+	f.Require(o.Light == strings.ToLower(o.Light), table+".light", "is %q: write it in lower case, as `handeye listen` prints it", o.Light)
 	owners := map[int]string{}
 	for _, name := range slices.Sorted(maps.Keys(o.Bytes)) {
 		key, codes := table+".bytes."+name, o.Bytes[name]
+		f.Require(name == strings.ToLower(name), key, "has capitals: buttons are named in lower case")
 		f.Require(len(codes) == 1 || len(codes) == 2, key, "needs the byte for down and perhaps the byte for up, like [65, 97]")
 		for _, code := range codes {
 			tomlfile.Between(f, key, code, 0, 255)

@@ -101,7 +101,7 @@ func plausibleTouch(packet []byte) bool {
 	state := packet[2] & (FirstContact | StillTouching | Lifted | undefinedBits)
 	known := state == FirstContact || state == StillTouching || state == FirstContact|StillTouching || state == Lifted
 	// Raw coordinates have 12 bits, so these two bytes among them are the start of the next packet.
-	return known && !bytes.Contains(packet[3:packetLength-1], []byte{leadIn, 'T'})
+	return known && !bytes.Contains(packet[3:packetLength], []byte{leadIn, 'T'})
 }
 
 // Decode implements serialline.Decoder.

@@ -22,8 +22,6 @@ type Packet struct {
 	Began units.Time
 	// Arrived is when its last byte was read.
 	Arrived units.Time
-	// Skipped counts the bytes of noise since the packet before.
-	Skipped int
 }
 
 // Event returns an event that happened as the packet began.
@@ -67,7 +65,7 @@ func NewStream(decoder Decoder, byteTime time.Duration) *Stream {
 func (s *Stream) Feed(data []byte, arrived units.Time, emit func(input.Event)) {
 	if len(data) == 0 {
 		// No packet pauses this long, and a stale half would spoil the next one.
-		s.skip(len(s.pending))
+		s.Noise += len(s.pending)
 		s.pending, s.began = s.pending[:0], s.began[:0]
 		s.decoder.Quiet(arrived, emit)
 		return
@@ -92,20 +90,14 @@ func (s *Stream) cut(arrived units.Time, emit func(input.Event)) (used int) {
 		case Incomplete:
 			return used
 		case Noise:
-			s.skip(1)
+			s.Noise++
 			used++
 		default:
 			s.packet.Bytes, s.packet.Arrived = s.pending[used:used+length], arrived
 			s.packet.Began = max(s.packet.Began, s.began[used])
 			s.decoder.Decode(&s.packet, emit)
-			s.packet.Skipped = 0
 			used += length
 		}
 	}
 	return used
-}
-
-func (s *Stream) skip(count int) {
-	s.Noise += count
-	s.packet.Skipped += count
 }
