@@ -1,15 +1,12 @@
 package typeset
 
 import (
-	"cmp"
-	"slices"
 	"strings"
+	"unicode"
 
-	"github.com/go-text/typesetting/di"
 	"github.com/go-text/typesetting/font"
 	"github.com/go-text/typesetting/shaping"
 	"golang.org/x/image/math/fixed"
-	"golang.org/x/text/unicode/bidi"
 )
 
 const (
@@ -35,25 +32,22 @@ type placedGlyph struct {
 	x, y float64
 }
 
+// paragraphs splits at every kind of line break: the wrapper panics on one within a paragraph.
 func paragraphs(text string) [][]rune {
+	text = strings.Map(func(r rune) rune {
+		switch r {
+		case '\t':
+			return ' '
+		case '\r', '\v', '\f', '\x1c', '\x1d', '\x1e', '\u0085', '\u2028', '\u2029':
+			return '\n'
+		}
+		return r
+	}, strings.ReplaceAll(text, "\r\n", "\n"))
 	var all [][]rune
-	for paragraph := range strings.Lines(strings.ReplaceAll(text, "\t", " ")) {
+	for paragraph := range strings.Lines(text) {
 		all = append(all, []rune(strings.TrimSpace(paragraph)))
 	}
 	return all
-}
-
-// direction is that of the first strong character, as rule P2 of Unicode's bidirectional algorithm has it.
-func direction(paragraph []rune) di.Direction {
-	for _, r := range paragraph {
-		switch properties, _ := bidi.LookupRune(r); properties.Class() {
-		case bidi.L:
-			return di.DirectionLTR
-		case bidi.R, bidi.AL:
-			return di.DirectionRTL
-		}
-	}
-	return di.DirectionLTR
 }
 
 func (s *Setter) shape(paragraph []rune) []shaping.Output {
@@ -62,8 +56,14 @@ func (s *Setter) shape(paragraph []rune) []shaping.Output {
 	}
 	whole := shaping.Input{Text: paragraph, RunEnd: len(paragraph), Direction: direction(paragraph), Size: unitsPerEm}
 	var runs []shaping.Output
+	levels := s.levels(paragraph)
 	for _, run := range s.segmenter.Split(whole, s.faces) {
-		runs = append(runs, s.shaper.Shape(run))
+		for end := run.RunEnd; run.RunStart < end; run.RunStart = run.RunEnd {
+			for run.RunEnd = run.RunStart; run.RunEnd < end && levels[run.RunEnd] == levels[run.RunStart]; {
+				run.RunEnd++
+			}
+			runs = append(runs, s.shaper.Shape(run))
+		}
 	}
 	return runs
 }
@@ -81,17 +81,32 @@ func (s *Setter) layOut(text string, width float64) []line {
 			lines = append(lines, place(nil))
 			continue
 		}
-		config := shaping.WrapConfig{Direction: direction(paragraph), BreakPolicy: policy}
+		config := shaping.WrapConfig{Direction: direction(paragraph), BreakPolicy: policy, DisableTrailingWhitespaceTrim: true}
 		wrapped, _ := s.wrapper.WrapParagraphF(config, fixed.Int26_6(width), paragraph, shaping.NewSliceIterator(s.shape(paragraph)))
+		levels := s.levels(paragraph)
 		for _, runs := range wrapped {
+			trimEnd(&runs[len(runs)-1], paragraph)
+			reorder(runs, levels)
 			lines = append(lines, place(runs))
 		}
 	}
 	return lines
 }
 
+// trimEnd takes the width from the spaces at which a line was broken, so that it is centred on its ink.
+func trimEnd(last *shaping.Output, paragraph []rune) {
+	end := last.Runes.Offset + last.Runes.Count
+	for end > 0 && unicode.IsSpace(paragraph[end-1]) {
+		end--
+	}
+	for i := range last.Glyphs {
+		if last.Glyphs[i].TextIndex() >= end {
+			last.Glyphs[i].Advance = 0
+		}
+	}
+}
+
 func place(runs shaping.Line) line {
-	slices.SortFunc(runs, func(a, b shaping.Output) int { return cmp.Compare(a.VisualIndex, b.VisualIndex) })
 	var l line
 	var ascent, descent float64
 	for _, run := range runs {

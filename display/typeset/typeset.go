@@ -9,6 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/go-text/typesetting/bidi"
 	"github.com/go-text/typesetting/font"
 	"github.com/go-text/typesetting/shaping"
 	"golang.org/x/image/font/gofont/goregular"
@@ -20,6 +21,7 @@ const MaxCharacters = 10000
 // Setter sets text in one font. It is for one goroutine at a time.
 type Setter struct {
 	faces     faces
+	bidi      bidi.Paragraph
 	segmenter shaping.Segmenter
 	shaper    shaping.HarfbuzzShaper
 	wrapper   shaping.LineWrapper
@@ -108,11 +110,12 @@ type Request struct {
 // Set draws the text with its lines centred, wrapped and if need be shrunk to fit. Each pixel of the result is the
 // share that ink covers. The text's centre is at (0, 0), and y runs down.
 func (s *Setter) Set(r Request) *image.Alpha {
-	if r.Width <= 0 || r.Height <= 0 || !(r.EmWidth > 0 && r.EmHeight > 0) {
+	if r.Width <= 0 || r.Height <= 0 || !(r.EmWidth > 0 && r.EmHeight > 0) || math.IsInf(r.EmWidth+r.EmHeight, 0) {
 		return &image.Alpha{}
 	}
 	// The scale is in pixels to a unit of the shaped text.
-	scaleX, scaleY := r.EmWidth/unitsPerEm, r.EmHeight/unitsPerEm
+	start := min(1, float64(r.Height)/r.EmHeight) / unitsPerEm
+	scaleX, scaleY := r.EmWidth*start, r.EmHeight*start
 	for {
 		lines := s.layOut(r.Text, float64(r.Width)/scaleX)
 		var width, height float64
