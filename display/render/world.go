@@ -149,7 +149,8 @@ func (p *worldPainter) pack(packed *packedSolid, s *display.Solid, room display.
 		return // the last is something that lies flat on the floor
 	}
 	// The shadow is that of the ellipsoid with the solid's extent, straight below it: the clearest cue to depth.
-	round, flatten := s.Radius*s.Radius+math.Pow(penumbra*height, 2), depth*depth-s.Radius*s.Radius
+	spread := penumbra * height
+	round, flatten := s.Radius*s.Radius+spread*spread, depth*depth-s.Radius*s.Radius
 	outline := units.Vec3{round + flatten*axis[0]*axis[0], flatten * axis[0] * axis[2], round + flatten*axis[2]*axis[2]}
 	packed.shadow = vec4(outline, shadowDarkness*float64(s.Color[3]))
 	below := s.Pose.Position.Sub(units.Vec3{0, height, 0})

@@ -30,6 +30,8 @@ func roomWith(solids ...display.Solid) *display.Scene {
 	}}
 }
 
+func discArea(radius float64) float64 { return math.Pi * radius * radius }
+
 // changed returns the box of the pixels that differ, within part of two pictures.
 func changed(a, b picture, within image.Rectangle) (box image.Rectangle) {
 	for y := within.Min.Y; y < within.Max.Y; y++ {
@@ -50,7 +52,7 @@ func TestBallKeepsItsPlaceAndLightAtAnyDistance(t *testing.T) {
 		ball.HeadFixed, ball.Color = true, display.White
 		eye := units.Pose{Position: units.Vec3{3, 1, 2}, Orientation: mgl64.QuatRotate(1, units.Vec3{0, 1, 0})}
 		got := c.draw(&display.Scene{World: display.World{Eye: eye, Solids: []display.Solid{ball}}}).measure()
-		near(t, "area", got.area/(math.Pi*math.Pow(focal*ball.Radius/depth, 2)), 1, 0.02+0.002*depth)
+		near(t, "area", got.area/discArea(focal*ball.Radius/depth), 1, 0.02+0.002*depth)
 		near(t, "offset in cm", got.centre.Sub(units.Point{X: 0.071 * focal, Y: -0.043 * focal}).Length(), 0, 0.008)
 	}
 }
@@ -88,7 +90,7 @@ func TestPaddleIsRoundAndHalfTransparent(t *testing.T) {
 	paddle.HeadFixed, paddle.Color = true, display.White
 	scale := screen.HeightCM / 2 / math.Tan(math.Pi/6)
 	face := c.draw(&display.Scene{World: display.World{Solids: []display.Solid{paddle}}}).measure()
-	near(t, "its face", face.area/(math.Pi*math.Pow(scale*0.15/0.985, 2)), 1, 0.005)
+	near(t, "its face", face.area/discArea(scale*0.15/0.985), 1, 0.005)
 	paddle.Pose.Orientation = mgl64.QuatRotate(math.Pi/2, units.Vec3{0, 1, 0})
 	edge := c.draw(&display.Scene{World: display.World{Solids: []display.Solid{paddle}}}).measure()
 	near(t, "its thickness", edge.width, scale*0.03/0.85, 0.13)
