@@ -14,6 +14,7 @@ import (
 var people = flag.Int("people", 10, "how many simulated catchers are compared with the paper")
 
 func TestSimulatedCatchersMatchThePaper(t *testing.T) {
+	t.Parallel()
 	var caught, ratios, gains, speeds []float64
 	displacements := map[condition][]float64{}
 	for seed := range *people {
@@ -22,6 +23,9 @@ func TestSimulatedCatchersMatchThePaper(t *testing.T) {
 		var own [3][]float64
 		for _, row := range b.trials {
 			if row.TrackingOK {
+				if row.Error > 10 {
+					t.Errorf("person %d lost the ball: %+v", seed, row)
+				}
 				own = [3][]float64{append(own[0], row.Caught), append(own[1], row.DisplacementRatio), append(own[2], row.PursuitGain)}
 				c := condition{row.PreBlank, row.PostBlank}
 				displacements[c], speeds = append(displacements[c], float64(row.BallDisplacement)), append(speeds, row.BallSpeed)

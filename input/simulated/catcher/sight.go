@@ -2,6 +2,7 @@ package catcher
 
 import (
 	"math"
+	"time"
 
 	"handeye/display"
 	"handeye/model/flight"
@@ -16,6 +17,8 @@ const (
 	memory = 0.3
 	// leastGlimpses show which way a ball is going.
 	leastGlimpses = 4
+	// followThrough is how long after the ball was due it is given up.
+	followThrough = 150 * time.Millisecond
 )
 
 // glimpse is what one scene showed: a ball, a head-fixed target, or neither.
@@ -70,8 +73,8 @@ func (c *Catcher) perceive() {
 		s.latest, taken = g, taken+1
 	}
 	s.waiting = s.waiting[:copy(s.waiting, s.waiting[taken:])]
-	if s.following() && s.course.At(c.flightTime())[2] > c.eyes.stance[2]+1 || s.launched != 0 && c.flightTime() > s.lastSeen+5 {
-		s.launched, s.spent = 0, true
+	if due := c.hand.due; due != 0 && c.now.Sub(due) > followThrough || s.launched != 0 && c.sceneName == "ready" {
+		s.launched, s.spent, c.hand.due = 0, true, 0
 	}
 }
 
