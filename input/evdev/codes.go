@@ -33,8 +33,9 @@ func keyNames() *[keyCount]string {
 	for code := buttonFirst; code <= buttonLast; code++ {
 		names[code] = "button" + strconv.Itoa(code%16+1) // each kind of device has a run of 16
 	}
-	copy(names[1:], strings.Fields(input.KeyEscape+` 1 2 3 4 5 6 7 8 9 0 - = backspace tab q w e r t y u i o p [ ] `+input.KeyEnter+
-		` left_control a s d f g h j k l ; ' `+"`"+` left_shift \ z x c v b n m , . / right_shift keypad_multiply left_alt `+input.KeySpace+
+	copy(names[1:], strings.Fields(input.KeyEscape+` 1 2 3 4 5 6 7 8 9 0 minus equals backspace tab q w e r t y u i o p left_bracket right_bracket `+input.KeyEnter+
+		` left_control a s d f g h j k l semicolon apostrophe grave left_shift backslash`+
+		` z x c v b n m comma period slash right_shift keypad_multiply left_alt `+input.KeySpace+
 		` caps_lock f1 f2 f3 f4 f5 f6 f7 f8 f9 f10 num_lock scroll_lock 7 8 9 keypad_minus 4 5 6 keypad_plus 1 2 3 0 keypad_point`))
 	copy(names[87:], []string{"f11", "f12"})
 	copy(names[96:], strings.Fields(input.KeyEnter+" right_control keypad_divide print_screen right_alt line_feed home up page_up left right end down page_down insert delete"))

@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 
 	"handeye/input"
@@ -26,12 +25,6 @@ const (
 )
 
 const nodes = "/dev/input/event*"
-
-// Paths lists the machine's event devices.
-func Paths() []string {
-	paths, _ := filepath.Glob(nodes) // fails only for a bad pattern
-	return paths
-}
 
 // Abilities are the codes that a device can send, and its properties: bitmaps with code 0 in the first byte's low bit.
 type Abilities struct{ Keys, Axes, Properties []byte }

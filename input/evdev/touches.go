@@ -9,7 +9,9 @@ import (
 // touches is the state of a touchscreen. A multi-touch device also imitates a single-touch one, so only one of the
 // two is heeded: the slots if there are any, unless the device speaks the obsolete protocol A.
 type touches struct {
-	slotted, protocolA bool
+	slotted bool
+	// settled is set once slots have been reported: it is then too late to find that they were not meant.
+	settled bool
 
 	single      slot
 	touch, left bool
@@ -38,7 +40,7 @@ func newTouches(slotted bool) *touches {
 func (t *touches) take(e raw) {
 	switch {
 	case e.kind == typeSync && e.code == syncContact:
-		t.protocolA = true
+		t.slotted = t.slotted && t.settled
 	case e.kind == typeKey && e.code == buttonTouch:
 		t.touch = e.value != 0
 	case e.kind == typeKey && e.code == buttonLeft:
@@ -74,7 +76,8 @@ func (t *touches) takeForSlot(e raw, s *slot) {
 }
 
 func (t *touches) report(e input.Event, emit func(input.Event)) {
-	if t.slotted && !t.protocolA {
+	if t.slotted {
+		t.settled = t.settled || len(t.changed) > 0
 		for _, index := range t.changed {
 			e.ID = int(index)
 			t.slots[index].report(&e, emit)

@@ -25,7 +25,9 @@ func (b bytesBox) Start(line *serialline.Line, info *input.Info) error {
 }
 
 // bytesDecoder holds the meaning of each byte.
-type bytesDecoder [256]struct {
+type bytesDecoder [256]meaning
+
+type meaning struct {
 	control *control
 	on      bool
 	// momentary marks a control that has no byte for its release.
@@ -42,14 +44,19 @@ func newBytesDecoder(role string, options input.Options) *bytesDecoder {
 			table["button"+strconv.Itoa(i+1)] = []int{'A' + i, 'a' + i}
 		}
 	}
-	_, namesLight := table[input.Light]
 	var d bytesDecoder
+	if role == "" {
+		// Listening shows every byte, which is how a user learns those of a home-made box.
+		for b := range d {
+			d[b] = meaning{&control{name: "byte" + strconv.Itoa(b)}, true, true}
+		}
+	}
+	_, namesLight := table[input.Light]
 	for name, codes := range table {
 		c := newControl(name, options)
 		c.isLight = c.isLight || role == input.Photodiode && !namesLight && options.Light == ""
 		for i, code := range codes {
-			meaning := &d[byte(code)]
-			meaning.control, meaning.on, meaning.momentary = &c, i == 0, len(codes) == 1
+			d[byte(code)] = meaning{&c, i == 0, len(codes) == 1}
 		}
 	}
 	return &d
@@ -63,14 +70,14 @@ func (d *bytesDecoder) Frame(data []byte) int {
 }
 
 func (d *bytesDecoder) Decode(packet *serialline.Packet, emit func(input.Event)) {
-	meaning, e := d[packet.Bytes[0]], packet.Event("")
-	if meaning.control == nil {
+	m, e := d[packet.Bytes[0]], packet.Event("")
+	if m.control == nil {
 		return
 	}
-	meaning.control.set(meaning.on, e, emit)
-	if meaning.momentary {
+	m.control.set(m.on, e, emit)
+	if m.momentary {
 		e.Uncertain = true
-		meaning.control.set(false, e, emit)
+		m.control.set(false, e, emit)
 	}
 }
 

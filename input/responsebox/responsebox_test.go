@@ -78,6 +78,7 @@ func TestSingleBytes(t *testing.T) {
 		data, want string
 	}{
 		{input.Buttons, input.Options{}, "aAAH\r\nZa", "key_down button1; key_down button8; key_up button1"},
+		{"", input.Options{}, "A\xC8", "key_down button1; key_down byte200; key_up byte200?"},
 		{input.Photodiode, input.Options{}, "Cc", "light_on; light_off"},
 		{input.Buttons, input.Options{Light: "button3"}, "AC", "key_down button1; light_on"},
 		{input.Photodiode, custom, "A\xC8\xC8\x01\x00", "key_down space; key_up space?; key_down space; key_up space?; light_on; light_off"},
