@@ -80,19 +80,24 @@ func (p *panel) Decode(report []byte, arrived units.Time, emit func(input.Event)
 	if l.scanTime.size > 0 {
 		e.DeviceTime = p.scanClock.advance(l.scanTime.read(report), l.scanTime.maximum+1, arrived)
 	}
+	count := int(min(l.count.read(report), maxContacts))
 	if l.count.size == 0 || len(l.blocks) == 1 {
-		p.expected, p.received = len(l.blocks), 0
-	} else if count := l.count.read(report); count > 0 {
-		p.expected = int(min(count, maxContacts)) // the later reports of a frame count 0
+		count = len(l.blocks)
+	}
+	// The later reports of a frame count 0. Outside a frame, some panels count 0 as the last fingers lift.
+	onlyLifts := count <= 0 && p.received == 0
+	if count > 0 {
+		p.frame, p.expected, p.received = p.frame+1, count, 0
 	}
 	// Blocks past the count hold zeros or stale contacts.
 	for i := 0; i < len(l.blocks) && p.received < p.expected; i++ {
-		if b := &l.blocks[i]; b.end <= len(report) {
-			p.update(contact{b.id.read(report), b.x.read(report), b.y.read(report), p.frame}, b.tip.read(report) != 0, &e, emit)
+		b := &l.blocks[i]
+		if touching := b.tip.read(report) != 0; b.end <= len(report) && (!touching || !onlyLifts) {
+			p.update(contact{b.id.read(report), b.x.read(report), b.y.read(report), p.frame}, touching, &e, emit)
 		}
 		p.received++
 	}
-	if p.received >= p.expected {
+	if p.received >= p.expected || onlyLifts {
 		p.frame, p.received = p.frame+1, 0
 	}
 }

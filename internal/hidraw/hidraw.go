@@ -4,7 +4,6 @@ package hidraw
 import (
 	"encoding/binary"
 	"fmt"
-	"path/filepath"
 
 	"handeye/internal/devicefile"
 )
@@ -41,12 +40,6 @@ func NewPort(path string, open devicefile.Opener) *Port {
 	return &Port{devicefile.Finder{Path: path, Others: nodes, Open: open, Identify: func(node devicefile.Node) string {
 		return fmt.Sprint(devicefile.Fetch(node, GetIdentifiers, 8), devicefile.Text(node, GetSocket))
 	}}}
-}
-
-// Paths lists the machine's devices.
-func Paths() []string {
-	paths, _ := filepath.Glob(nodes) // fails only for a bad pattern
-	return paths
 }
 
 // Open connects. Its error names the cause and the remedy.
