@@ -40,8 +40,3 @@ func BenchmarkWorld(b *testing.B) {
 	scene := catchingScene()
 	benchmark(b, scene, func(frame int) { scene.World.Solids[1].Pose.Position[2] = -float64(frame%200) / 10 })
 }
-
-func BenchmarkWorldFromMovingEye(b *testing.B) {
-	scene := catchingScene()
-	benchmark(b, scene, func(frame int) { scene.World.Eye.Position[0] = float64(frame%2) / 100 })
-}
