@@ -45,7 +45,7 @@ type task struct {
 	mainDone                              int
 	practiceOver, restDue, calibrationDue bool
 	results                               []result
-	calibrator
+	calibrator                            calibrator
 
 	// What follows holds until the next Begin.
 	setup   protocol.Setup

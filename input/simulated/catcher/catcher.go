@@ -53,7 +53,7 @@ func drawTraits(random *rand.Rand) traits {
 		pursuit:   normal(0.97, 0.02),
 		headShare: normal(0.55, 0.12),
 		gravity:   normal(9.8, 0.3),
-		aimError:  math.Exp(normal(math.Log(0.127), 0.25)),
+		aimError:  math.Exp(normal(math.Log(0.1225), 0.25)),
 	}
 }
 

@@ -11,9 +11,9 @@ import (
 )
 
 const (
-	// saccadeThreshold is the error that sets off a saccade, and refractory the seconds of rest after one.
-	saccadeThreshold units.Degrees = 1.2
-	refractory                     = 0.15
+	// saccadeThreshold is the error in degrees that sets off a saccade, and refractory the seconds of rest after one.
+	saccadeThreshold = 1.2
+	refractory       = 0.15
 	// fastestPursuit is in degrees a second.
 	fastestPursuit = 120
 	// lagGrowth is the seconds without sight of the ball over which the eyes fall behind it.
