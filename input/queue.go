@@ -11,6 +11,7 @@ const (
 // Queue carries events from any number of drivers to the loop.
 type Queue struct {
 	events chan Event
+	urgent chan struct{}
 
 	mutex   sync.Mutex
 	dropped map[string]int
@@ -18,11 +19,14 @@ type Queue struct {
 
 // NewQueue returns an empty queue.
 func NewQueue() *Queue {
-	return &Queue{events: make(chan Event, queueLength), dropped: map[string]int{}}
+	return &Queue{events: make(chan Event, queueLength), urgent: make(chan struct{}, 1), dropped: map[string]int{}}
 }
 
 // Events returns the end that the loop reads.
 func (q *Queue) Events() <-chan Event { return q.events }
+
+// Urgent is signalled by each event that is not a sample. Samples can wait, and waking for each would waste a core.
+func (q *Queue) Urgent() <-chan struct{} { return q.urgent }
 
 // Push never blocks. What does not fit is counted, and reported as an Overflow ahead of that source's next event.
 func (q *Queue) Push(e Event) {
@@ -41,4 +45,10 @@ func (q *Queue) Push(e Event) {
 		q.events <- Event{Kind: Overflow, Source: e.Source, Time: e.Arrived, Arrived: e.Arrived, ID: count}
 	}
 	q.events <- e
+	if !e.IsSample() {
+		select {
+		case q.urgent <- struct{}{}:
+		default:
+		}
+	}
 }

@@ -28,15 +28,24 @@ type Description struct {
 	Rules int
 	// Columns are those of trials.csv.
 	Columns []Column
+	// Trials is the number of main trials, which a pilot cannot exceed. It is 0 if that is not known beforehand.
+	Trials int
 	// Orders lists the orders of conditions that a study balances. It may be empty.
 	Orders []string
 	// Texts lists all that the participant may read, so that the font can be checked beforehand.
 	Texts []string
+	// PauseText is shown while the session is paused, or is empty for DefaultPauseText.
+	PauseText string
 	// Font is a font file, or empty for the built-in font.
 	Font string
 	// Spatial is set for a task that shows a world, and so uses the rig's headset if it has one.
 	Spatial bool
+	// LeftHand says which controller of a headset the participant holds.
+	LeftHand bool
 }
+
+// DefaultPauseText asks whether to go on.
+const DefaultPauseText = "Paused\n\nPress space to go on, or Q to stop.\nEverything so far is saved."
 
 // Summarizer is a Task that can put its results so far into a few lines.
 type Summarizer interface {
@@ -93,13 +102,16 @@ func (s *Setup) Place(e input.Event) units.Point {
 	return s.Screen.FromFraction(s.Touch.Apply(e.X, e.Y))
 }
 
+// GoesOn reports whether e is a key that leaves a waiting screen.
+func (s *Setup) GoesOn(e input.Event) bool { return e.IsPress(s.StartKey) || e.IsPress(input.KeySpace) }
+
 // Participant is a simulated person. It enters as a device does, and knows only what the screen showed.
 type Participant interface {
 	// See shows it a scene. It passes what it will do to act; each event is delivered at its Arrived time.
 	See(scene *display.Scene, onset units.Time, act func(input.Event))
 }
 
-// Names of scenes that wait for the participant, who leaves them with the start key.
+// Names of scenes that many tasks have.
 const (
 	SceneInstructions = "instructions"
 	ScenePaused       = "paused"

@@ -27,7 +27,7 @@ type Stage interface {
 	// Show asks for a scene on the refresh nearest the given time, or on the next one if that is Soonest or past.
 	// It replaces a request that is still waiting. A Shown event reports the onset.
 	Show(scene *display.Scene, at units.Time)
-	// DrawAhead names the scene most likely to be shown next, so that a key can be answered without drawing.
+	// DrawAhead names the scene most likely to follow the one last asked for, so that a key needs no drawing.
 	DrawAhead(scene *display.Scene)
 	// Animate starts or stops Frame events, one for each refresh. The task answers each with Show.
 	Animate(on bool)

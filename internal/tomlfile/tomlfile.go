@@ -22,6 +22,8 @@ const MaxBytes = 1 << 20
 type File struct {
 	Name string
 	Text []byte
+	// Generated marks text that the user never saw, whose line numbers would mean nothing.
+	Generated bool
 
 	problems []error
 }
@@ -60,6 +62,14 @@ func (f *File) Decode(into any) error {
 	}
 	f.refuseNonFinite()
 	return f.Err()
+}
+
+// DecodeOver sets every field from a built-in template, and then those that the file names.
+func (f *File) DecodeOver(template []byte, into any) error {
+	if err := (&File{Name: "the built-in defaults", Text: template}).Decode(into); err != nil {
+		return err
+	}
+	return f.Decode(into)
 }
 
 // Peek is Decode for a part of the file: other keys are ignored.
@@ -114,7 +124,7 @@ func OneOf[T ~string](f *File, key string, value T, choices ...T) {
 func (f *File) Err() error { return errors.Join(f.problems...) }
 
 func (f *File) errorAt(line int, format string, args ...any) error {
-	if line == 0 {
+	if line == 0 || f.Generated {
 		return fmt.Errorf("%s: %s", f.Name, fmt.Sprintf(format, args...))
 	}
 	return fmt.Errorf("%s:%d: %s", f.Name, line, fmt.Sprintf(format, args...))

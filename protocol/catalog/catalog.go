@@ -1,0 +1,127 @@
+// Package catalog turns the name of a task, or a protocol file, into a protocol.
+package catalog
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"handeye/internal/tomlfile"
+	"handeye/protocol"
+	"handeye/protocol/catching"
+	"handeye/protocol/pointing"
+)
+
+// Entry is a built-in task.
+type Entry struct {
+	Name string
+	// Template is its commented protocol file.
+	Template []byte
+	// HandKey is the setting that names the participant's hand.
+	HandKey string
+	load    func(*tomlfile.File) (protocol.Protocol, error)
+}
+
+func entries() []Entry {
+	return []Entry{
+		{"pointing", pointing.Template, "hand", pointing.Load},
+		{"catching", []byte(catching.Template), "participant.hand", catching.Load},
+	}
+}
+
+// Names lists the built-in tasks.
+func Names() (names []string) {
+	for _, entry := range entries() {
+		names = append(names, entry.Name)
+	}
+	return names
+}
+
+// Find returns the built-in task of that name.
+func Find(name string) (Entry, bool) {
+	for _, entry := range entries() {
+		if entry.Name == name {
+			return entry, true
+		}
+	}
+	return Entry{}, false
+}
+
+// Open reads a protocol file or, given the name of a built-in task, its template.
+func Open(nameOrPath string) (*tomlfile.File, error) {
+	if entry, ok := Find(nameOrPath); ok {
+		return &tomlfile.File{Name: entry.Name, Text: entry.Template}, nil
+	}
+	f, err := tomlfile.Read(nameOrPath)
+	if err != nil && !strings.ContainsAny(nameOrPath, `./\`) {
+		return nil, fmt.Errorf("there is no task or file %q: %s", nameOrPath, tomlfile.Suggest(nameOrPath, Names()))
+	}
+	return f, err
+}
+
+// Load checks a protocol file by the rules of the task that it names.
+func Load(f *tomlfile.File) (protocol.Protocol, error) {
+	var head struct {
+		Task string `toml:"task"`
+	}
+	if err := f.Peek(&head); err != nil {
+		return nil, err
+	}
+	entry, ok := Find(head.Task)
+	if ok {
+		return entry.load(f)
+	}
+	if head.Task == "" {
+		f.Require(false, "task", `is missing: begin the file with a line such as task = "pointing"`)
+	} else {
+		tomlfile.OneOf(f, "task", head.Task, Names()...)
+	}
+	return nil, f.Err()
+}
+
+// Amend applies changes such as "timeline.deadline_ms=650", and checks the result as it would a file.
+func Amend(p protocol.Protocol, changes []string) (protocol.Protocol, error) {
+	text, err := toml.Marshal(p)
+	if err != nil {
+		return nil, err
+	}
+	var settings map[string]any
+	if err := toml.Unmarshal(text, &settings); err != nil {
+		return nil, err
+	}
+	for _, change := range changes {
+		key, value, ok := strings.Cut(change, "=")
+		if !ok {
+			return nil, fmt.Errorf("--set %s has no value: write it as key=value, such as timeline.deadline_ms=650", change)
+		}
+		set(settings, strings.ToLower(strings.TrimSpace(key)), parseValue(value))
+	}
+	if text, err = toml.Marshal(settings); err != nil {
+		return nil, err
+	}
+	return Load(&tomlfile.File{Name: "--set", Text: text, Generated: true})
+}
+
+func set(table map[string]any, key string, value any) {
+	first, rest, nested := strings.Cut(key, ".")
+	if !nested {
+		table[key] = value
+		return
+	}
+	inner, ok := table[first].(map[string]any)
+	if !ok {
+		inner = map[string]any{}
+		table[first] = inner
+	}
+	set(inner, rest, value)
+}
+
+// parseValue reads a TOML value, or else takes bare words as text, since a shell eats quotes.
+func parseValue(written string) any {
+	var parsed struct{ Value any }
+	if toml.Unmarshal([]byte("Value = "+written), &parsed) != nil {
+		return written
+	}
+	return parsed.Value
+}
