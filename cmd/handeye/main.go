@@ -9,17 +9,31 @@ import (
 	"syscall"
 
 	"github.com/alecthomas/kong"
+
+	"handeye/sessions"
 )
 
 type commands struct {
+	Demo     demoCommand     `cmd:"" help:"Try ten trials with the mouse."`
+	New      newCommand      `cmd:"" help:"Write a protocol or rig file to edit."`
+	Run      runCommand      `cmd:"" help:"Run a session."`
+	Resume   resumeCommand   `cmd:"" help:"Go on with a session at its next trial."`
+	Simulate simulateCommand `cmd:"" help:"Run a session with a simulated person, no window and a virtual clock."`
+	Verify   verifyCommand   `cmd:"" help:"Prove a session's results from its journal."`
+	setupCommands
+	analysisCommands
+
+	Version kong.VersionFlag `help:"Print the version."`
 }
 
 func main() {
-	parsed := kong.Parse(&commands{}, kong.Name("handeye"), kong.ShortUsageOnError(),
+	parsed := kong.Parse(&commands{}, kong.Name("handeye"), kong.ShortUsageOnError(), kong.Vars{"version": sessions.Version()},
 		kong.Description("Runs hand-eye experiments, scores each trial as it happens, and proves afterwards what happened."))
 	interrupted, release := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	// The first signal asks for a clean stop. A second one ends the program at once.
 	context.AfterFunc(interrupted, release)
+	// A closed pipe on the terminal's side must not end a participant's session.
+	signal.Ignore(syscall.SIGPIPE)
 	parsed.BindTo(interrupted, (*context.Context)(nil))
 	if err := parsed.Run(); err != nil {
 		fmt.Fprintln(os.Stderr, "handeye:", err)

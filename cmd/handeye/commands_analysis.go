@@ -1,0 +1,4 @@
+package main
+
+// analysisCommands work on finished data.
+type analysisCommands struct{}

@@ -1,0 +1,4 @@
+package main
+
+// setupCommands get a rig ready.
+type setupCommands struct{}

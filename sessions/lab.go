@@ -1,0 +1,189 @@
+package sessions
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"os"
+	"time"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"handeye/protocol"
+	"handeye/sessions/journal"
+	"handeye/sessions/rig"
+	"handeye/sessions/station"
+)
+
+// Lab runs sessions. The command plugs in the parts that this package may not import.
+type Lab struct {
+	// WithHardware calls use on the thread that may draw.
+	WithHardware func(use func(station.Hardware) error) error
+	Cast         Cast
+	// Covers fails if a font lacks a character of the texts.
+	Covers func(font []byte, texts []string) error
+	// Results gets what a session found, and Messages all else.
+	Results, Messages io.Writer
+}
+
+// Request asks for a new session.
+type Request struct {
+	Design      *Design
+	Data        string
+	Participant string
+	// Seed is drawn by chance if nil.
+	Seed   *uint64
+	Order  string
+	Trials int
+	// Force begins even if the participant has an unfinished session.
+	Force bool
+	// Simulation is nil for a real person.
+	Simulation *journal.Simulation
+	Bench      Bench
+}
+
+// Bench is where a sitting takes place. A virtual session needs none.
+type Bench struct {
+	Rig       *rig.Rig
+	Overrides []string
+	Cursor    bool
+}
+
+// Run creates a session and runs its first sitting. Nothing is created unless the rig is fit for it.
+func (l *Lab) Run(ctx context.Context, request Request) error {
+	description := request.Design.Protocol.Describe()
+	header, err := l.header(request, description)
+	if err != nil {
+		return err
+	}
+	return l.withStation(request.Design.Protocol, header, request.Bench, request.Data, func(st *station.Station) error {
+		if st.HasStandIn() && header.Simulated == nil {
+			header.Simulated = &journal.Simulation{StandIn: true}
+		}
+		dir, err := create(request.Data, request.Design.Name, header, description.Orders, request.Force)
+		if err != nil {
+			return err
+		}
+		s, err := open(dir, l.Cast, l.Messages)
+		if err != nil {
+			return err
+		}
+		defer s.close()
+		fmt.Fprintf(l.Messages, "Session %s: seed %d%s.\n", dir, header.Plan.Seed, orderWords(header.Plan.Order))
+		return l.conclude(s, s.sit(ctx, st, l.Messages))
+	})
+}
+
+func orderWords(order string) string {
+	if order == "" {
+		return ""
+	}
+	return ", order " + order
+}
+
+// header makes every check that needs no rig, and gathers what the session will keep.
+func (l *Lab) header(request Request, description protocol.Description) (*journal.Session, error) {
+	// Seeds are short enough to type, and to survive any program that reads numbers as floats.
+	plan := protocol.Plan{Participant: request.Participant, Seed: rand.Uint64N(1e12), Trials: request.Trials}
+	if request.Seed != nil {
+		plan.Seed = *request.Seed
+	}
+	var orderErr error
+	plan.Order, orderErr = chooseOrder(request.Order, description.Orders)
+	settings, settingsErr := toml.Marshal(request.Design.Protocol)
+	header := &journal.Session{
+		Created: time.Now(), Program: Version(), Task: description.Task, Rules: description.Rules, Protocol: string(settings),
+		Plan: plan, Columns: description.Columns, Simulated: request.Simulation, Font: request.Design.Font,
+	}
+	err := cmp.Or(orderErr, settingsErr, checkPlan(plan, description), l.Covers(header.Font, description.Texts), Admit(request.Data, plan.Participant, request.Force))
+	if err == nil && header.Simulated != nil {
+		_, err = l.Cast(request.Design.Protocol.NewTask(plan), header)
+	}
+	return header, err
+}
+
+// Resume goes on with a session at its next trial. An empty rig path or touch device means that of the last sitting.
+func (l *Lab) Resume(ctx context.Context, dir, rigPath, touch string, overrides []string) error {
+	s, err := open(dir, l.Cast, l.Messages)
+	if err != nil {
+		return err
+	}
+	defer s.close()
+	if s.Complete() {
+		fmt.Fprintln(l.Messages, "The session is already complete. Its tables are up to date.")
+		return l.conclude(s, s.writeDerivedFiles())
+	}
+	bench := Bench{Overrides: overrides}
+	if bench.Rig, err = s.nextRig(rigPath, touch, l.Messages); err != nil {
+		return err
+	}
+	return l.withStation(s.protocol, &s.Header, bench, dir, func(st *station.Station) error {
+		if st.HasStandIn() && s.Header.Simulated == nil {
+			return errors.New("a recording or a simulated device cannot go on with a real person's session: name real devices with --rig or --touch")
+		}
+		fmt.Fprintf(l.Messages, "Resuming %s after %d trials.\n", dir, len(s.Trials))
+		return l.conclude(s, s.sit(ctx, st, l.Messages))
+	})
+}
+
+// nextRig reads the last sitting's rig file again, since it may have been calibrated meanwhile.
+func (s *Session) nextRig(path, touch string, messages io.Writer) (*rig.Rig, error) {
+	last := s.lastSitting()
+	if path != "" || last == nil {
+		return rig.Load(path, touch)
+	}
+	source := last.Rig
+	source.Touch = cmp.Or(touch, source.Touch)
+	if _, err := os.Stat(source.Path); err != nil && source.Path != "" {
+		fmt.Fprintf(messages, "%s is gone, so the journal's copy of it is used.\n", source.Path)
+		return rig.Parse(source)
+	}
+	return rig.Load(source.Path, source.Touch)
+}
+
+// withStation opens the rig that a session needs, and calls use if the rig suits the protocol.
+func (l *Lab) withStation(p protocol.Protocol, header *journal.Session, bench Bench, data string, use func(*station.Station) error) error {
+	suit := func(st *station.Station) error {
+		report, err := p.Suit(&st.Setup)
+		if err != nil {
+			return err
+		}
+		fmt.Fprint(l.Messages, st.Briefly(), report)
+		return use(st)
+	}
+	simulation := header.Simulated
+	if simulation != nil && simulation.Virtual != nil {
+		return suit(station.Virtual(*simulation.Virtual))
+	}
+	description := p.Describe()
+	needs := station.Needs{
+		Spatial: description.Spatial, LeftHand: description.LeftHand, Font: header.Font, Data: data, Overrides: bench.Overrides, Cursor: bench.Cursor,
+	}
+	if simulation != nil && !simulation.StandIn {
+		needs.Simulated, needs.SimulatedStreams = true, simulatedStreams(description)
+	}
+	return l.WithHardware(func(hardware station.Hardware) error {
+		st, err := station.Open(bench.Rig, needs, hardware)
+		if err != nil {
+			return err
+		}
+		defer st.Close()
+		return suit(st)
+	})
+}
+
+// conclude says what a sitting found and where it is, also after a failure.
+func (l *Lab) conclude(s *Session, failure error) error {
+	fmt.Fprint(l.Results, s.results())
+	fmt.Fprintf(l.Results, "The data is in %s\n", s.Dir)
+	if !s.Complete() {
+		if ending := s.lastSitting().Ending; ending != nil && failure == nil {
+			fmt.Fprintf(l.Messages, "Stopped: %s.\n", ending.Reason)
+		}
+		fmt.Fprintf(l.Messages, "To go on: handeye resume %s\n", Quote(s.Dir))
+	}
+	return failure
+}

@@ -1,0 +1,98 @@
+package sessions
+
+import (
+	"bytes"
+	"encoding/csv"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"handeye/protocol"
+	"handeye/sessions/journal"
+)
+
+// stampColumns end every table of a session, so that no row can travel without them.
+func stampColumns() []protocol.Column {
+	return []protocol.Column{
+		{Name: "simulated", Meaning: "No person made this data"},
+		{Name: "sitting", Meaning: "From 1; each resume begins another"},
+		{Name: "overrides", Meaning: "The rig's failures in spite of which the data was collected: sync, geometry"},
+	}
+}
+
+func stamps(session *journal.Session, sitting *journal.Sitting) []any {
+	return []any{session.Simulated != nil, int64(sitting.Number), strings.Join(sitting.Overrides, " ")}
+}
+
+// table formats rows as CSV into a buffer.
+type table struct {
+	bytes.Buffer
+	columns []protocol.Column
+	csv     *csv.Writer
+	fields  []string
+}
+
+func newTable(columns []protocol.Column) *table {
+	t := &table{columns: columns}
+	t.csv = csv.NewWriter(&t.Buffer)
+	return t
+}
+
+func (t *table) addHeader() {
+	t.fields = t.fields[:0]
+	for _, column := range t.columns {
+		t.fields = append(t.fields, column.Name)
+	}
+	t.addFields()
+}
+
+func (t *table) addRow(cells, stamps []any) {
+	t.fields = t.fields[:0]
+	for i, cell := range slices.Concat(cells, stamps) {
+		t.fields = append(t.fields, formatCell(cell, t.columns[i].Decimals))
+	}
+	t.addFields()
+}
+
+func (t *table) addFields() {
+	_ = t.csv.Write(t.fields) // a bytes.Buffer never fails
+	t.csv.Flush()
+}
+
+func formatCell(cell any, decimals int) string {
+	switch value := cell.(type) {
+	case nil:
+		return ""
+	case bool:
+		if value {
+			return "1"
+		}
+		return "0"
+	case int64:
+		return strconv.FormatInt(value, 10)
+	case float64:
+		text := strconv.FormatFloat(value, 'f', decimals, 64)
+		if strings.Trim(text, "-0.") == "" {
+			return strings.TrimPrefix(text, "-")
+		}
+		return text
+	}
+	text := fmt.Sprint(cell)
+	if text != "" && strings.ContainsRune("=+-@\t\r", rune(text[0])) {
+		return "'" + text // or a spreadsheet would run it as a formula
+	}
+	return text
+}
+
+// writeDerived writes one of a task's further tables. Its rows span sittings, so it carries only the first stamp.
+func writeDerived(out io.Writer, derived protocol.Table, simulated bool) error {
+	t := newTable(slices.Concat(derived.Columns, stampColumns()[:1]))
+	t.addHeader()
+	for row := range derived.Rows {
+		t.addRow(protocol.Cells(row), []any{simulated})
+	}
+	_, err := t.WriteTo(out)
+	return err
+}
