@@ -14,20 +14,19 @@ const longHold = 1500 * time.Millisecond
 // button is the participant's one control: the start key, or a contact when the paddle is on the pointer.
 type button struct {
 	// pressed is when it went down in the phase that is waiting for its release, or 0.
-	pressed   units.Time
-	byContact bool
+	pressed units.Time
+	// key is the one that went down then, and is empty for a contact.
+	key string
 	// contact is the newest one, which alone moves the paddle, so that a resting palm does not.
 	contact int
 }
 
-// handleKey lets any key dismiss a text on a rig with automatic throws.
+// handleKey lets the space bar stand in for the start key, so that the experimenter can throw or go on.
 func (t *task) handleKey(e input.Event, stage protocol.Stage) {
-	switch {
-	case e.Name != t.setup.StartKey && !t.isAutomatic():
-	case e.Kind == input.KeyDown:
-		t.press(e.Time, false, stage)
-	case !t.button.byContact:
-		t.release(e.Time, stage)
+	if t.setup.GoesOn(e) {
+		t.press(e, stage)
+	} else if e.Kind == input.KeyUp {
+		t.release(e, stage)
 	}
 }
 
@@ -41,39 +40,37 @@ func (t *task) handlePointer(e input.Event, stage protocol.Stage) {
 	switch {
 	case e.Kind != input.Hover && e.ID != t.button.contact:
 	case e.Kind == input.TouchUp:
-		if t.button.byContact {
-			t.release(e.Time, stage)
-		}
+		t.release(e, stage)
 	default:
 		t.streams.paddle.Add(e.Time.Add(-t.setup.Latency.Touch), t.layout.underPointer(t.setup.Place(e), t.focalCM), true)
 		if e.Kind == input.TouchDown {
-			t.press(e.Time, true, stage)
+			t.press(e, stage)
 		}
 	}
 }
 
 // press ignores one that was made before the phase could be seen.
-func (t *task) press(at units.Time, byContact bool, stage protocol.Stage) {
-	if t.since == 0 || at < t.since {
+func (t *task) press(e input.Event, stage protocol.Stage) {
+	if t.since == 0 || e.Time < t.since {
 		return
 	}
 	switch t.phase {
 	case instructing, announcing, rested, finished:
 		t.dismiss(stage)
 	case askingRedo:
-		t.button.pressed, t.button.byContact = at, byContact
+		t.button.pressed, t.button.key = e.Time, e.Name
 	case ready:
 		if !t.isAutomatic() && t.showBall() {
-			t.button.pressed, t.button.byContact = at, byContact
+			t.button.pressed, t.button.key = e.Time, e.Name
 		}
 	}
 }
 
-func (t *task) release(at units.Time, stage protocol.Stage) {
-	if t.button.pressed == 0 {
+func (t *task) release(e input.Event, stage protocol.Stage) {
+	if t.button.pressed == 0 || e.Name != t.button.key {
 		return
 	}
-	hold := at.Sub(t.button.pressed)
+	hold := e.Time.Sub(t.button.pressed)
 	t.button.pressed = 0
 	switch {
 	case t.phase == askingRedo && hold >= longHold:

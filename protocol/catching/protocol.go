@@ -25,7 +25,10 @@ func (s *settings) Describe() protocol.Description {
 			all = append(all, value.String())
 		}
 	}
-	return protocol.Description{Task: taskName, Rules: rules, Columns: protocol.Columns(trial{}), Texts: all, Font: s.Text.Font, Spatial: true}
+	return protocol.Description{
+		Task: taskName, Rules: rules, Columns: protocol.Columns(trial{}), Trials: len(s.conditions()) * s.Plan.Repetitions,
+		Texts: all, PauseText: s.Text.Paused, Font: s.Text.Font, Spatial: true, LeftHand: s.Participant.Hand == "left",
+	}
 }
 
 // Suit implements protocol.Protocol.
@@ -37,7 +40,7 @@ func (s *settings) Suit(setup *protocol.Setup) (string, error) {
 	}
 	var blanks []int
 	for _, c := range s.conditions() {
-		on, off := refreshes(c.pre.Duration(), period), refreshes((c.pre+s.Timing.Blank).Duration(), period)
+		on, off := protocol.Frames(c.pre.Duration(), period), protocol.Frames((c.pre+s.Timing.Blank).Duration(), period)
 		if on == 0 || on == off {
 			return "", fmt.Errorf("at %.2f Hz, the ball would be seen for %d frames and blanked for %d: lengthen timing.pre_blank_ms or timing.blank_ms",
 				units.RateOf(period), on, off-on)
@@ -56,16 +59,16 @@ func (s *settings) Suit(setup *protocol.Setup) (string, error) {
 	fmt.Fprintf(&lines, " frames at %.2f Hz.\n", units.RateOf(period))
 	if has(input.Paddle) {
 		stand := s.layOut().stand
-		fmt.Fprintf(&lines, "Laid out for the %s hand, eyes at %.2f m and a reach of %.2f m, standing at x = %.2f, z = %.2f.",
+		fmt.Fprintf(&lines, "Laid out for the %s hand, eyes at %.2f m and a reach of %.2f m, standing at x = %.2f, z = %.2f.\n",
 			s.Participant.Hand, s.Participant.EyeHeight, s.Participant.Reach, stand[0], stand[2])
 	} else {
-		lines.WriteString("The paddle is on the mouse or touchscreen.")
+		lines.WriteString("The paddle is on the mouse or touchscreen.\n")
 	}
 	if !has(input.Head) {
-		lines.WriteString("\nThere is no head tracker: angles are measured from a fixed eye, and are not the paper's.")
+		lines.WriteString("There is no head tracker: angles are measured from a fixed eye, and are not the paper's.\n")
 	}
 	if !has(input.Gaze) {
-		lines.WriteString("\nThere is no eye tracker: gaze columns stay empty.")
+		lines.WriteString("There is no eye tracker: gaze columns stay empty.\n")
 	}
 	return lines.String(), nil
 }

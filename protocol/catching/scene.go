@@ -27,13 +27,13 @@ func (x texts) forRig(startKey string, onPointer bool) *wording {
 		name = x.Button
 	}
 	if onPointer {
-		name, x.Instructions = strings.ReplaceAll(x.Pointer, "{button}", name), x.PointerInstructions
+		name, x.Instructions = strings.ReplaceAll(x.Pointer, "{key}", name), x.PointerInstructions
 	}
 	if startKey == protocol.AutomaticStart {
 		x.GoOn, x.Ready, x.RedoChoice = "", "", ""
 	}
 	for _, text := range []*string{&x.Instructions, &x.GoOn, &x.Ready, &x.TooShort, &x.PracticeOver, &x.Rest, &x.Calibration, &x.Redo, &x.RedoChoice, &x.Finished} {
-		*text = strings.ReplaceAll(*text, "{button}", name)
+		*text = strings.ReplaceAll(*text, "{key}", name)
 	}
 	return &wording{x}
 }

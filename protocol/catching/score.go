@@ -175,7 +175,7 @@ func (t *task) tally(practice bool) (caught, throws int) {
 func (t *task) Summary() string {
 	caught, throws := t.tally(false)
 	if throws == 0 {
-		return "No main throw was made."
+		return "No main throw was made.\n"
 	}
 	var ratios, gains []float64
 	lost, late := 0, 0
@@ -192,9 +192,9 @@ func (t *task) Summary() string {
 		}
 		ratios, gains = append(ratios, r.DisplacementRatio), append(gains, r.PursuitGain)
 	}
-	summary := fmt.Sprintf("Caught %d of %d (%.0f%%). Throws that lost tracking: %d; with spoiled timing: %d.", caught, throws, 100*float64(caught)/float64(throws), lost, late)
+	summary := fmt.Sprintf("Caught %d of %d (%.0f%%). Throws that lost tracking: %d; with spoiled timing: %d.\n", caught, throws, 100*float64(caught)/float64(throws), lost, late)
 	if ratio := meanOfKnown(ratios); !math.IsNaN(ratio) {
-		summary += fmt.Sprintf("\nMean gaze displacement ratio %.2f, pursuit gain %.2f.", ratio, meanOfKnown(gains))
+		summary += fmt.Sprintf("Mean gaze displacement ratio %.2f, pursuit gain %.2f.\n", ratio, meanOfKnown(gains))
 	}
 	return summary
 }

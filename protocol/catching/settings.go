@@ -12,7 +12,7 @@ import (
 // Template is a protocol file that holds and explains every default.
 //
 //go:embed catching.toml
-var Template string
+var Template []byte
 
 // settings mirrors Template, which says what each value means. Vectors are slices, because the decoder would fill
 // an array from a list of the wrong length without a word.
@@ -119,6 +119,7 @@ type texts struct {
 	Calibration         string `toml:"calibration"`
 	Redo                string `toml:"redo"`
 	RedoChoice          string `toml:"redo_choice"`
+	Paused              string `toml:"paused"`
 	Finished            string `toml:"finished"`
 	Button              string `toml:"button"`
 	Pointer             string `toml:"pointer"`
@@ -127,10 +128,7 @@ type texts struct {
 // Load reads a protocol file over the defaults, and checks every value.
 func Load(f *tomlfile.File) (protocol.Protocol, error) {
 	s := &settings{}
-	if err := (&tomlfile.File{Name: "the built-in catching protocol", Text: []byte(Template)}).Decode(s); err != nil {
-		return nil, err
-	}
-	if err := f.Decode(s); err != nil {
+	if err := f.DecodeOver(Template, s); err != nil {
 		return nil, err
 	}
 	if err := s.check(f); err != nil {

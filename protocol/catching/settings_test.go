@@ -21,7 +21,7 @@ func TestStoredSettingsLoadAsTheyWere(t *testing.T) {
 }
 
 func TestTheTemplateSetsEveryKey(t *testing.T) {
-	template := &tomlfile.File{Text: []byte(Template)}
+	template := &tomlfile.File{Text: Template}
 	for table := range reflect.TypeFor[settings]().Fields() {
 		if table.Type.Kind() != reflect.Struct {
 			continue

@@ -49,9 +49,6 @@ type throw struct {
 	bounces         int
 }
 
-// refreshes rounds a duration to refreshes. A tie goes up, whatever the rounding of the period.
-func refreshes(d, period time.Duration) int { return int((d + period/2 + time.Microsecond) / period) }
-
 func (t *task) newThrow(p planned) throw {
 	random := t.plan.Random(p.stream())
 	from, to := t.layout.launch.draw(random), t.layout.arrival.draw(random)
@@ -59,8 +56,8 @@ func (t *task) newThrow(p planned) throw {
 	parabola := flight.Solve(from, to, (p.pre + t.Timing.Blank + p.post).Duration().Seconds(), t.Room.Gravity)
 	w := throw{planned: p, path: flight.Bounce(parabola, low, high, t.Room.Bounce), arrival: to, ball: from, measured: flight.NoApproach()}
 	period := t.setup.Display.Period
-	w.starts[inBlank] = time.Duration(refreshes(p.pre.Duration(), period)) * period
-	w.starts[postBlank] = time.Duration(refreshes((p.pre+t.Timing.Blank).Duration(), period)) * period
+	w.starts[inBlank] = time.Duration(protocol.Frames(p.pre.Duration(), period)) * period
+	w.starts[postBlank] = time.Duration(protocol.Frames((p.pre+t.Timing.Blank).Duration(), period)) * period
 	return w
 }
 

@@ -74,7 +74,7 @@ type Catcher struct {
 	nextPress units.Time
 }
 
-// New returns the person that the random source makes. They press the named key, unless it is empty.
+// New returns the person that the random source makes. They press the named key.
 func New(random *rand.Rand, startKey string) *Catcher {
 	return &Catcher{traits: drawTraits(random), tracker: newEyeTracker(random), random: random, startKey: startKey}
 }
@@ -124,7 +124,7 @@ func (c *Catcher) work(name string, onset units.Time, act func(input.Event)) {
 	}
 	switch name {
 	case "instructions", "announcement", "redo", "rested", "ready", "finished":
-		if c.startKey != "" && onset >= c.nextPress {
+		if onset >= c.nextPress {
 			down := onset.Add(seconds(0.02 + 0.02*c.random.Float64()))
 			up := down.Add(seconds(0.4 + 0.3*c.random.Float64()))
 			act(input.Event{Kind: input.KeyDown, Source: input.Buttons, Name: c.startKey, Time: down, Arrived: down})
