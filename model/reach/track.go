@@ -1,0 +1,111 @@
+package reach
+
+import (
+	"math"
+	"sort"
+	"time"
+
+	"handeye/units"
+)
+
+const (
+	// A track keeps at least half its capacity, of samples at least closest apart: 3.7 s or more.
+	capacity = 8192
+	closest  = 900 * time.Microsecond
+	// longestGap is the most time without a valid sample that a measure may span.
+	longestGap = 50 * time.Millisecond
+)
+
+type sample struct {
+	time  units.Time
+	place units.Vec3
+}
+
+// track holds the latest valid samples of one stream, in order.
+type track struct {
+	store [capacity]sample
+	count int
+}
+
+func (t *track) add(time units.Time, place units.Vec3) {
+	if t.count > 0 && time.Sub(t.store[t.count-1].time) < closest {
+		return
+	}
+	if t.count == capacity {
+		t.count = copy(t.store[:], t.store[capacity/2:])
+	}
+	t.store[t.count] = sample{time, place}
+	t.count++
+}
+
+// after returns the index of the first sample later than a time, or count.
+func (t *track) after(time units.Time) int {
+	return sort.Search(t.count, func(i int) bool { return t.store[i].time > time })
+}
+
+// covers reports whether there are samples from before one time to about another, with no long gap.
+func (t *track) covers(from, to units.Time) bool {
+	for i := t.after(from) - 1; i >= 0; i++ {
+		if i+1 == t.count {
+			return to.Sub(t.store[i].time) <= longestGap
+		}
+		if t.store[i].time >= to {
+			return true
+		}
+		if t.store[i+1].time.Sub(t.store[i].time) > longestGap {
+			return false
+		}
+	}
+	return false
+}
+
+// fit returns the place and the speed at a sample, from a straight line through those within a time of it, and
+// through its neighbours in any case. Such a window is centred, so it delays nothing.
+func (t *track) fit(i int, within time.Duration) (place units.Vec3, speed float64) {
+	centre := t.store[i]
+	first, last := max(0, min(i-1, t.after(centre.time.Add(-within-1)))), min(t.count-1, max(i+1, t.after(centre.time.Add(within))-1))
+	var n, sumT, sumTT float64
+	var sum, sumTP units.Vec3
+	for _, s := range t.store[first : last+1] {
+		if since := s.time.Sub(centre.time); since.Abs() <= longestGap {
+			seconds, moved := since.Seconds(), s.place.Sub(centre.place)
+			n, sumT, sumTT, sum, sumTP = n+1, sumT+seconds, sumTT+seconds*seconds, sum.Add(moved), sumTP.Add(moved.Mul(seconds))
+		}
+	}
+	if n < 2 {
+		return centre.place, 0
+	}
+	velocity := sumTP.Mul(n).Sub(sum.Mul(sumT)).Mul(1 / (n*sumTT - sumT*sumT))
+	return centre.place.Add(sum.Sub(velocity.Mul(sumT)).Mul(1 / n)), velocity.Len()
+}
+
+func (t *track) speed(i int, within time.Duration) float64 {
+	_, speed := t.fit(i, within)
+	return speed
+}
+
+// placeAt interpolates between the samples around a time, and holds the last one beyond it.
+func (t *track) placeAt(time units.Time, within time.Duration) units.Vec3 {
+	next := t.after(time)
+	before, _ := t.fit(max(next-1, 0), within)
+	if next == 0 || next == t.count {
+		return before
+	}
+	after, _ := t.fit(next, within)
+	share := float64(time-t.store[next-1].time) / float64(t.store[next].time-t.store[next-1].time)
+	return before.Add(after.Sub(before).Mul(share))
+}
+
+// onset walks back from a fast sample to where the speed rose through a threshold.
+func (t *track) onset(fast int, threshold float64, within time.Duration) (units.Time, bool) {
+	above := t.speed(fast, within)
+	for i := fast - 1; i >= 0; i-- {
+		speed := t.speed(i, within)
+		if speed < threshold {
+			step := float64(t.store[i+1].time - t.store[i].time)
+			return t.store[i].time + units.Time(math.Round(step*(threshold-speed)/(above-speed))), true
+		}
+		above = speed
+	}
+	return 0, false
+}
