@@ -94,6 +94,14 @@ func (t Tracker) Driver() (name, address string) {
 	return strings.ToLower(strings.TrimSpace(name)), strings.TrimSpace(address)
 }
 
+// LeastConfidence returns MinConfidence or its default, which is Pupil Labs' advice.
+func (t Tracker) LeastConfidence() float64 {
+	if t.MinConfidence == nil {
+		return 0.6
+	}
+	return *t.MinConfidence
+}
+
 // Streams returns the tracker's streams by role.
 func (t Tracker) Streams() map[string]Stream {
 	streams := map[string]Stream{}

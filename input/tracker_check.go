@@ -49,13 +49,13 @@ func (t Tracker) check(f *tomlfile.File, key string) {
 	t.checkSpace(f, key)
 	t.checkNumbers(f, key)
 	only := func(set bool, name string, drivers ...string) {
-		f.Require(!set || slices.Contains(drivers, driver), key+"."+name, "is only for %s: remove it", strings.Join(drivers, " and "))
+		f.Require(!set || slices.Contains(drivers, driver), key+"."+name, "is only for %s: remove it", strings.Join(drivers, ", "))
 	}
 	only(t.Rate != 0, "rate_hz", DriverOWL2, DriverSMI)
 	only(t.Unit != "", "unit", DriverVRPN, DriverNatNet, DriverLSL)
 	only(t.MinConfidence != nil, "min_confidence", DriverPupil, DriverLSL)
 	only(t.AreaPx != nil, "area_px", DriverSMI, DriverLSL)
-	only(t.FieldOfView != nil, "field_of_view_deg", DriverSMI, DriverLSL)
+	only(t.FieldOfView != nil, "field_of_view_deg", DriverSMI, DriverPupil, DriverLSL)
 	only(t.ListenPort != 0, "listen_port", DriverSMI)
 	only(t.Baud != 0, "baud", DriverFastrak, DriverLiberty)
 	only(t.Hemisphere != nil, "hemisphere", DriverFastrak, DriverLiberty)

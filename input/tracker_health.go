@@ -79,3 +79,16 @@ func (h StreamHealth) Faults() []Fault {
 	note(h.Restarts > 0, "the tracker's clock jumps", "stop whatever sets the clock of the tracker's computer")
 	return faults
 }
+
+// Since returns the counts that have been added to earlier ones.
+func (h StreamHealth) Since(earlier StreamHealth) StreamHealth {
+	h.Samples -= earlier.Samples
+	h.Invalid -= earlier.Invalid
+	h.Late -= earlier.Late
+	h.Lost -= earlier.Lost
+	h.Repeated -= earlier.Repeated
+	h.Excess -= earlier.Excess
+	h.Garbled -= earlier.Garbled
+	h.Restarts -= earlier.Restarts
+	return h
+}

@@ -1,0 +1,85 @@
+package tracking
+
+import (
+	"time"
+
+	"handeye/input"
+	"handeye/internal/clock"
+	"handeye/units"
+)
+
+const (
+	overflowInterval = time.Second
+	firstReport      = 3 * time.Second
+	reportInterval   = 10 * time.Second
+)
+
+// review passes on what the samples themselves do not say. Once the device has failed, it leaves nothing unsaid.
+func (d *Driver) review(now units.Time, emit func(input.Event)) {
+	final := d.failure != nil
+	for _, s := range d.streams {
+		if final || s.isOverdue(now) {
+			s.expire(now, emit)
+		}
+	}
+	if !final && now.Sub(d.reviewed) < overflowInterval {
+		return
+	}
+	d.reviewed = now
+	if d.notice != "" {
+		emit(input.Event{Kind: input.Notice, Time: now, Arrived: now, Name: d.notice})
+		d.notice = ""
+	}
+	for _, s := range d.streams {
+		if excess := s.health.Excess - s.excessTold; excess > 0 {
+			s.excessTold = s.health.Excess
+			emit(input.Event{Kind: input.Overflow, Source: s.health.Source, Time: now, Arrived: now, ID: excess})
+		}
+	}
+	if final || now.Sub(d.reported) >= reportInterval {
+		d.reported = now
+		for _, s := range d.streams {
+			s.report(s.snapshot(d.garbled), now, emit)
+		}
+	}
+}
+
+// report journals a stream's counts, and tells the experimenter if those since the last report show a fault.
+func (s *stream) report(health input.StreamHealth, now units.Time, emit func(input.Event)) {
+	emit(input.Event{
+		Kind: input.StreamStatus, Source: health.Source, Time: s.last.Time, Arrived: now, DeviceTime: s.last.DeviceTime,
+		ID: health.Samples, X: float64(health.Rate), Y: health.DriftPPM, Name: health.String(),
+	})
+	for _, fault := range health.Since(s.told).Faults() {
+		emit(input.Event{Kind: input.Notice, Source: health.Source, Time: now, Arrived: now, Name: fault.Problem + ": " + fault.Remedy})
+	}
+	s.told = health
+}
+
+const (
+	governorWindow = 10 * time.Millisecond
+	governorBudget = governorWindow / 5
+	// readCost stands for the system's share of each read, which is not timed.
+	readCost = 10 * time.Microsecond
+)
+
+// governor keeps a flooding device from holding a processor: its thread outranks the one that draws.
+type governor struct {
+	began units.Time
+	spent time.Duration
+}
+
+// rest is called before each read, with the time at which the last one returned data. Once the work on a window's
+// data is over budget, it sleeps for the rest of that window.
+func (g *governor) rest(arrived units.Time) {
+	if arrived == 0 {
+		return
+	}
+	now := clock.Now()
+	if arrived.Sub(g.began) >= governorWindow {
+		g.began, g.spent = arrived, 0
+	}
+	if g.spent += now.Sub(arrived) + readCost; g.spent > governorBudget {
+		time.Sleep(g.began.Add(governorWindow).Sub(now))
+	}
+}

@@ -1,0 +1,143 @@
+package tracking
+
+import (
+	"time"
+
+	"handeye/input"
+	"handeye/units"
+)
+
+const (
+	// lateAfter is over one frame of any display.
+	lateAfter = 20 * time.Millisecond
+	// A body that has sent nothing for staleAfter, and for stalePeriods of its own, has lost track.
+	staleAfter   = 50 * time.Millisecond
+	stalePeriods = 4
+	// burstSeconds of samples may come at once without meeting the rate limit, as they do after a stall.
+	burstSeconds = 2
+	// An exchanged time that is further than this from a sample's arrival belongs to some other clock.
+	exchangeReach = 10 * time.Second
+)
+
+// stream turns one body's samples into one role's events.
+type stream struct {
+	health input.StreamHealth
+	body   string
+	mount  units.Pose
+
+	clock ClockMap
+	pace  pace
+	// last is the latest event passed on. Stamp and number are those of the latest new sample, if there has been one
+	// on this run of the device's clock.
+	last          input.Event
+	stamp, number int64
+	running       bool
+	// heard is when a new sample last arrived, or 0 if none has on this connection.
+	heard units.Time
+	stale bool
+	// connected is when this connection began.
+	connected units.Time
+
+	allowance float64
+	// span and intervals give the true rate.
+	span      time.Duration
+	intervals int
+	// told is the health as the experimenter last heard it, and excessTold the excess already reported as overflow.
+	told       input.StreamHealth
+	excessTold int
+}
+
+// reconnect forgets what held only for the last connection.
+func (s *stream) reconnect(now units.Time) {
+	s.clock.Forget()
+	s.running, s.heard, s.pace, s.connected = false, 0, pace{}, now
+}
+
+// stampOf returns a sample's time on our clock, or false if the sample is not new.
+func (s *stream) stampOf(sample *Sample, arrived units.Time) (units.Time, bool) {
+	at, stamp := arrived.Add(-sample.Age), sample.Stamp
+	if sample.Clockless {
+		stamp = max(int64(at), s.stamp+1)
+	} else {
+		// A repeat says nothing of the clock: were it observed, a frozen clock would pass for one that had jumped.
+		if s.running && stamp == s.stamp {
+			return 0, false
+		}
+		exchanged := sample.Exchanged != 0 && sample.Exchanged.Sub(arrived).Abs() < exchangeReach
+		if s.clock.Observe(stamp, at) && (!exchanged || stamp < s.stamp) {
+			s.health.Restarts++
+			s.running = false
+		}
+		if s.running && stamp < s.stamp {
+			return 0, false
+		}
+		if at = s.clock.Map(stamp); exchanged {
+			at = sample.Exchanged
+		}
+	}
+	if s.running {
+		s.countLost(sample, stamp)
+	}
+	s.stamp, s.number, s.running = stamp, sample.Number, true
+	return min(at, arrived), true
+}
+
+func (s *stream) countLost(sample *Sample, stamp int64) {
+	lost := s.pace.step(time.Duration(stamp - s.stamp))
+	if sample.Numbered {
+		lost = int(max(0, sample.Number-s.number-1))
+	}
+	s.health.Lost += lost
+}
+
+// admit applies the rate limit to a new sample.
+func (s *stream) admit(arrived units.Time, limit units.Hertz) bool {
+	burst := burstSeconds * float64(limit)
+	if s.heard == 0 {
+		s.allowance = burst
+	}
+	s.allowance = min(s.allowance+arrived.Sub(s.heard).Seconds()*float64(limit), burst)
+	if s.allowance < 1 {
+		return false
+	}
+	s.allowance--
+	return true
+}
+
+// pass counts an event and keeps its time rising, which a mapping that is still settling would not.
+func (s *stream) pass(e *input.Event, continuing bool) {
+	e.Source, e.Time = s.health.Source, max(e.Time, s.last.Time+1)
+	if continuing {
+		s.span += e.Time.Sub(s.last.Time)
+		s.intervals++
+	}
+	s.health.Samples++
+	if e.Invalid {
+		s.health.Invalid++
+	}
+	s.last, s.stale = *e, false
+}
+
+// isOverdue reports whether a body has been silent for longer than its pace explains.
+func (s *stream) isOverdue(now units.Time) bool {
+	return s.pace.period > 0 && now.Sub(s.heard) > max(staleAfter, stalePeriods*s.pace.period)
+}
+
+// expire says once that the latest sample no longer holds. Some devices show lost tracking only by silence.
+func (s *stream) expire(now units.Time, emit func(input.Event)) {
+	if s.stale || s.last.Kind == "" || s.last.Kind == input.ValueSample || s.last.Invalid {
+		return
+	}
+	s.stale = true
+	// Just after the last sample, so that a backlog which is only late still follows it with its true times.
+	emit(input.Event{Kind: s.last.Kind, Source: s.last.Source, Time: s.last.Time + 1, Arrived: now, Invalid: true})
+}
+
+func (s *stream) snapshot(garbled int) input.StreamHealth {
+	health := s.health
+	health.Garbled, health.DriftPPM = garbled, s.clock.DriftPPM()
+	if s.span > 0 {
+		health.Rate = units.Hertz(float64(s.intervals) / s.span.Seconds())
+	}
+	return health
+}
