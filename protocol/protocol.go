@@ -47,6 +47,12 @@ type Description struct {
 // DefaultPauseText asks whether to go on.
 const DefaultPauseText = "Paused\n\nPress space to go on, or Q to stop.\nEverything so far is saved."
 
+// FileUser is a Protocol whose settings name other files. A session keeps all that it reads, and so stands alone.
+type FileUser interface {
+	// ReadFiles is called once, before any other method. Names are as the settings give them.
+	ReadFiles(read func(name string) ([]byte, error)) error
+}
+
 // Summarizer is a Task that can put its results so far into a few lines.
 type Summarizer interface {
 	Summary() string

@@ -11,14 +11,17 @@ import (
 	"handeye/protocol/catalog"
 )
 
-const maxFontBytes = 48 << 20
+// maxFileBytes leaves room for the rest of a journal's first record.
+const maxFileBytes = 60 << 20
 
-// Design is a protocol ready to run, with the file that it needs.
+// Design is a protocol ready to run, with the files that it names.
 type Design struct {
 	// Name begins the names of its sessions' folders.
 	Name     string
 	Protocol protocol.Protocol
-	Font     []byte
+	Files    map[string][]byte
+
+	bytes int64
 }
 
 // LoadDesign reads a built-in task or a protocol file, and applies a participant's hand and other changes.
@@ -27,7 +30,7 @@ func LoadDesign(nameOrPath, hand string, changes []string) (*Design, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &Design{Name: strings.TrimLeft(strings.TrimSuffix(filepath.Base(nameOrPath), filepath.Ext(nameOrPath)), ".")}
+	d := &Design{Files: map[string][]byte{}, Name: strings.TrimLeft(strings.TrimSuffix(filepath.Base(nameOrPath), filepath.Ext(nameOrPath)), ".")}
 	if d.Protocol, err = catalog.Load(file); err != nil {
 		return nil, err
 	}
@@ -39,24 +42,39 @@ func LoadDesign(nameOrPath, hand string, changes []string) (*Design, error) {
 			return nil, err
 		}
 	}
-	if font := d.Protocol.Describe().Font; font != "" {
-		if !filepath.IsAbs(font) {
-			font = filepath.Join(filepath.Dir(nameOrPath), font)
+	read := func(name string) ([]byte, error) { return d.keep(filepath.Dir(nameOrPath), name) }
+	if user, ok := d.Protocol.(protocol.FileUser); ok {
+		if err := user.ReadFiles(read); err != nil {
+			return nil, err
 		}
-		d.Font, err = readFont(font)
+	}
+	if font := d.Protocol.Describe().Font; font != "" {
+		_, err = read(font)
 	}
 	return d, err
 }
 
-func readFont(path string) ([]byte, error) {
+// keep reads a file that the protocol names, and holds it for the session.
+func (d *Design) keep(folder, name string) ([]byte, error) {
+	if content, kept := d.Files[name]; kept {
+		return content, nil
+	}
+	path := filepath.FromSlash(name)
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(folder, path)
+	}
 	info, err := os.Stat(path)
 	if err != nil {
-		return nil, fmt.Errorf("the protocol's font: %w; its path counts from the protocol file's folder", err)
+		return nil, fmt.Errorf("the protocol names %s: %w; a path counts from the protocol file's folder", name, err)
 	}
-	if !info.Mode().IsRegular() || info.Size() > maxFontBytes {
-		return nil, fmt.Errorf("the protocol's font %s is not a file of up to %d MiB: name a single .ttf or .otf file", path, maxFontBytes>>20)
+	if !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("the protocol names %s, which is not a plain file: name the file itself", name)
 	}
-	return os.ReadFile(path)
+	if d.bytes += info.Size(); d.bytes > maxFileBytes {
+		return nil, fmt.Errorf("with %s, the protocol's files are over %d MiB together: use smaller ones", name, maxFileBytes>>20)
+	}
+	d.Files[name], err = os.ReadFile(path)
+	return d.Files[name], err
 }
 
 // chooseOrder returns the order of conditions that begins as the experimenter's words do, or "" for no words.

@@ -96,9 +96,9 @@ func (l *Lab) header(request Request, description protocol.Description) (*journa
 	settings, settingsErr := toml.Marshal(request.Design.Protocol)
 	header := &journal.Session{
 		Created: time.Now(), Program: Version(), Task: description.Task, Rules: description.Rules, Protocol: string(settings),
-		Plan: plan, Columns: description.Columns, Simulated: request.Simulation, Font: request.Design.Font,
+		Plan: plan, Columns: description.Columns, Simulated: request.Simulation, Files: request.Design.Files,
 	}
-	err := cmp.Or(orderErr, settingsErr, checkPlan(plan, description), l.Covers(header.Font, description.Texts), Admit(request.Data, plan.Participant, request.Force))
+	err := cmp.Or(orderErr, settingsErr, checkPlan(plan, description), l.Covers(header.Files[description.Font], description.Texts), Admit(request.Data, plan.Participant, request.Force))
 	if err == nil && header.Simulated != nil {
 		_, err = l.Cast(request.Design.Protocol.NewTask(plan), header)
 	}
@@ -160,7 +160,7 @@ func (l *Lab) withStation(p protocol.Protocol, header *journal.Session, bench Be
 	}
 	description := p.Describe()
 	needs := station.Needs{
-		Spatial: description.Spatial, LeftHand: description.LeftHand, Font: header.Font, Data: data, Overrides: bench.Overrides, Cursor: bench.Cursor,
+		Spatial: description.Spatial, LeftHand: description.LeftHand, Font: header.Files[description.Font], Data: data, Overrides: bench.Overrides, Cursor: bench.Cursor,
 	}
 	if simulation != nil && !simulation.StandIn {
 		needs.Simulated, needs.SimulatedStreams = true, simulatedStreams(description)

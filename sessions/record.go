@@ -59,7 +59,17 @@ func (r *Record) lastSitting() *Sitting {
 
 // Protocol returns the session's settings.
 func (r *Record) Protocol() (protocol.Protocol, error) {
-	return catalog.Load(&tomlfile.File{Name: "the protocol in " + r.Dir, Text: []byte(r.Header.Protocol), Generated: true})
+	p, err := catalog.Load(&tomlfile.File{Name: "the protocol in " + r.Dir, Text: []byte(r.Header.Protocol), Generated: true})
+	if user, ok := p.(protocol.FileUser); ok && err == nil {
+		err = user.ReadFiles(func(name string) ([]byte, error) {
+			content, kept := r.Header.Files[name]
+			if !kept {
+				return nil, fmt.Errorf("the journal lacks %s, which its protocol names", name)
+			}
+			return content, nil
+		})
+	}
+	return p, err
 }
 
 // Read returns a session's trials from its journal, without replaying them. It fails on any damage.

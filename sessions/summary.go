@@ -30,7 +30,7 @@ func (r *Record) writeSummary(results string) error {
 		Format: journal.Version, Participant: r.Header.Plan.Participant, Seed: r.Header.Plan.Seed, IsSimulated: r.Header.Simulated != nil,
 		Complete: r.Complete(), Trials: len(r.Trials), Results: results, JournalBytes: r.whole, Session: r.Header, Sittings: r.Sittings,
 	}
-	s.Session.Font, s.Session.Columns = nil, r.Columns
+	s.Session.Files, s.Session.Columns = nil, r.Columns
 	return disk.Replace(filepath.Join(r.Dir, SummaryFile), func(out io.Writer) error {
 		encoder := json.NewEncoder(out)
 		encoder.SetIndent("", "  ")

@@ -36,8 +36,8 @@ type Session struct {
 	Columns  []protocol.Column `json:"columns"`
 	// Simulated is set unless a person took part.
 	Simulated *Simulation `json:"simulated,omitempty"`
-	// Font is the protocol's font file, so that the session does not depend on it.
-	Font []byte `json:"font,omitempty"`
+	// Files holds every file that the protocol names, such as its font, so that the session stands alone.
+	Files map[string][]byte `json:"files,omitempty"`
 }
 
 // Simulation says what stood in for the participant.
