@@ -51,6 +51,10 @@ func WriteSurvey(out io.Writer, found []Found) error {
 		fmt.Fprintln(table, "\nA serial port cannot say what is on it. Try `handeye listen` with elo: or, in its place,\n"+
 			"  elo-6byte: elo-4byte: elo-3byte: 3m: egalax: (touch), xid: bytes: (buttons, photodiode). A trigger box is ttl:.")
 	}
+	fmt.Fprintln(table, "\nTrackers, which are not searched for, are written")
+	for _, kind := range TrackerKinds() {
+		fmt.Fprintf(table, "  %s\t%s\n", kind.Form, kind.What)
+	}
 	for i, remedy := range remedies {
 		fmt.Fprintf(table, "\n%d. For permission, %s.\n", i+1, remedy)
 	}

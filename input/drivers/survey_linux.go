@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"handeye/input"
+	"handeye/input/dk2"
 	"handeye/input/evdev"
 	"handeye/input/hid"
 )
@@ -87,7 +88,6 @@ func describeEventDevice(folder string) (use, driver, name string) {
 }
 
 func describeHID(folder string) (use, driver, name string) {
-	const oculus, dk2, dk2Later = 0x2833, 0x0021, 0x2021
 	var bus, vendor, product uint16
 	for line := range strings.Lines(attribute(folder, "device/uevent")) {
 		_, _ = fmt.Sscanf(line, "HID_ID=%x:%x:%x", &bus, &vendor, &product) // other lines do not match
@@ -95,8 +95,8 @@ func describeHID(folder string) (use, driver, name string) {
 			name = strings.TrimSpace(text)
 		}
 	}
-	if vendor == oculus && (product == dk2 || product == dk2Later) {
-		return "tracker", "dk2", name
+	if dk2.Is(vendor, product) {
+		return "tracker", input.DriverDK2, name
 	}
 	descriptor, _ := os.ReadFile(folder + "/device/report_descriptor")
 	if _, err := hid.NewDecoder(vendor, product, descriptor); err != nil {

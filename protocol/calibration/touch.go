@@ -76,7 +76,7 @@ func (t *TouchTask) Handle(e input.Event, stage protocol.Stage) {
 	case answered:
 		t.take(touch)
 		if t.finished {
-			stage.Tell(t.Summary(), false)
+			stage.Tell("The result is on the screen. There, space finishes and R starts again.", false)
 		}
 		t.show(stage)
 	case t.finished && t.prompt.pressed(e, keyRepeat):
@@ -125,6 +125,9 @@ func (t *TouchTask) show(stage protocol.Stage) {
 		t.prompt.ask(t.screen, t.probe.next(), t.probe.words(), stage)
 	}
 }
+
+// Finished reports whether every cross has been touched, or the fit has failed.
+func (t *TouchTask) Finished() bool { return t.finished }
 
 // Summary puts a finished calibration into words.
 func (t *TouchTask) Summary() string {
