@@ -17,8 +17,6 @@ type button struct {
 	pressed units.Time
 	// key is the one that went down then, and is empty for a contact.
 	key string
-	// contact is the newest one, which alone moves the paddle, so that a resting palm does not.
-	contact int
 }
 
 // handleKey lets the space bar stand in for the start key, so that the experimenter can throw or go on.
@@ -27,25 +25,6 @@ func (t *task) handleKey(e input.Event, stage protocol.Stage) {
 		t.press(e, stage)
 	} else if e.Kind == input.KeyUp {
 		t.release(e, stage)
-	}
-}
-
-func (t *task) handlePointer(e input.Event, stage protocol.Stage) {
-	if t.streams.hasPaddle {
-		return
-	}
-	if e.Kind == input.TouchDown {
-		t.button.contact = e.ID
-	}
-	switch {
-	case e.Kind != input.Hover && e.ID != t.button.contact:
-	case e.Kind == input.TouchUp:
-		t.release(e, stage)
-	default:
-		t.streams.paddle.Add(e.Time.Add(-t.setup.Latency.Touch), t.layout.underPointer(t.setup.Place(e), t.focalCM), true)
-		if e.Kind == input.TouchDown {
-			t.press(e, stage)
-		}
 	}
 }
 

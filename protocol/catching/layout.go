@@ -93,8 +93,14 @@ func focalLength(screen units.Screen, field units.Degrees) float64 {
 	return min(screen.WidthCM, screen.HeightCM) / 2 / math.Tan(field.Radians()/2)
 }
 
-// underPointer returns the paddle that the fixed eye sees at a place on the glass, in the plane of the arrival.
-func (l *layout) underPointer(at units.Point, focalCM float64) units.Pose {
+// underPointer returns the paddle that the fixed eye sees at a place on the glass, in the plane of a given z.
+func (l *layout) underPointer(at units.Point, focalCM, z float64) units.Pose {
 	ray := l.fixedEye.Orientation.Rotate(units.Vec3{at.X, at.Y, -focalCM})
-	return units.PoseAt(l.fixedEye.Position.Add(ray.Mul((l.arrival.centre[2] - l.fixedEye.Position[2]) / ray[2])))
+	return units.PoseAt(l.fixedEye.Position.Add(ray.Mul((z - l.fixedEye.Position[2]) / ray[2])))
+}
+
+// onGlass returns where the fixed eye sees a place in the room.
+func (l *layout) onGlass(place units.Vec3, focalCM float64) units.Point {
+	seen := l.fixedEye.Inverse().Apply(place)
+	return units.Point{X: seen[0] * focalCM / -seen[2], Y: seen[1] * focalCM / -seen[2]}
 }

@@ -81,6 +81,9 @@ func (t *task) compose() {
 		t.addSolid(display.Solid{Name: "paddle", Shape: display.Cylinder, Pose: pose, Radius: t.Paddle.Radius, Thickness: t.Paddle.Thickness, Color: display.Color(t.Paddle.Color)})
 	}
 
+	if !t.streams.hasPaddle {
+		t.addGuides()
+	}
 	message := t.message
 	if t.phase == ready {
 		if words, untracked := t.streams.untracked(t.now, &t.Text); untracked {

@@ -139,7 +139,7 @@ func TestNoBallIsThrownAtAnUntrackedPaddle(t *testing.T) {
 	b.tamper = func(e *input.Event) bool { return e.Source != input.Paddle }
 	b.runTo(ready)
 	b.runFor(20 * time.Second)
-	if len(b.trials) != 0 || b.scene.Items[1].Text != "Waiting for the paddle's tracker." {
+	if len(b.trials) != 0 || b.message() != "Waiting for the paddle's tracker." {
 		t.Fatalf("%d throws, and the scene is %+v", len(b.trials), b.scene)
 	}
 	b.tamper = nil

@@ -152,3 +152,5 @@ func (b *bench) solid(name string) (display.Solid, bool) {
 	}
 	return display.Solid{}, false
 }
+
+func (b *bench) message() string { return b.scene.Items[len(b.scene.Items)-1].Text }

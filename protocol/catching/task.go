@@ -57,6 +57,7 @@ type task struct {
 	// now is when the frame being made will light up, and since is the same for the phase's first frame.
 	now, since units.Time
 	button     button
+	pointer    pointer
 	throw      throw
 	// placeChecked is set once the head's place has been compared with the layout's.
 	placeChecked bool
@@ -67,7 +68,7 @@ func (s *settings) NewTask(plan protocol.Plan) protocol.Task {
 	t := &task{settings: s, plan: plan, layout: s.layOut(), queue: s.schedule(plan), repeats: plan.Random(streamRepeats)}
 	t.streams = newStreams(s.Tracking.MaxGap.Duration(), t.layout.fixedEye)
 	t.calibrator.order = plan.Random(streamTargets)
-	t.scene.Items, t.scene.World.Solids = make([]display.Item, 0, 2), make([]display.Solid, 0, 3)
+	t.scene.Items, t.scene.World.Solids = make([]display.Item, 0, 3), make([]display.Solid, 0, 3)
 	return t
 }
 
@@ -75,9 +76,8 @@ func (s *settings) NewTask(plan protocol.Plan) protocol.Task {
 func (t *task) Begin(now units.Time, setup *protocol.Setup, stage protocol.Stage) {
 	t.setup, t.now, t.focalCM = *setup, now, focalLength(setup.Screen, t.FixedView.FieldOfView)
 	t.streams.reset(setup.Streams)
-	if !t.streams.hasPaddle {
-		t.streams.paddle.Add(now, units.PoseAt(t.layout.arrival.centre), true)
-	}
+	t.pointer = pointer{at: t.layout.onGlass(t.layout.arrival.centre, t.focalCM), moved: now}
+	t.placePaddle(t.layout.arrival.centre[2])
 	t.words = t.Text.forRig(setup.StartKey, !t.streams.hasPaddle)
 	t.button, t.throw, t.placeChecked = button{}, throw{}, false
 	t.calibrator.forget()
@@ -199,6 +199,7 @@ func (t *task) proceed(stage protocol.Stage) {
 		t.enter(finished, joinLines(t.words.Finished, t.scoreLine(false)))
 	default:
 		t.throw = t.newThrow(t.queue[0])
+		t.placePaddle(t.throw.arrival[2])
 		t.enter(ready, t.words.Ready)
 	}
 }

@@ -197,7 +197,7 @@ func TestTheButtonShowsThrowsAndCancels(t *testing.T) {
 	expect("after a stale press and another key", ready, false)
 	b.hold(150 * time.Millisecond)
 	expect("after a short hold", ready, false)
-	if text := b.scene.Items[1].Text; !strings.Contains(text, "space or the mouse button a little longer") {
+	if text := b.message(); !strings.Contains(text, "space or the mouse button a little longer") {
 		t.Errorf("the hint is %q", text)
 	}
 	b.key(input.KeyDown)
@@ -232,13 +232,17 @@ func TestEveryThrowStaysOnTheScreenAndCanBeCaughtWithAFinger(t *testing.T) {
 			touch(input.TouchUp, 1, 0.5, 0.5)
 			b.runTo(flying)
 			throw := b.task.throw.path.Throw()
-			crossing := -throw.Start[2] / throw.Velocity[2]
+			crossing := (b.task.throw.arrival[2] - throw.Start[2]) / throw.Velocity[2]
 			for now := 0.0; now < crossing; now += 0.02 {
 				if across, down := onScreen(b, throw.At(now)); min(across, down) < 0 || max(across, down) > 1 {
 					t.Fatalf("on %v, the ball leaves the screen at %.2f, %.2f", screen, across, down)
 				}
 			}
 			across, down := onScreen(b, throw.At(crossing))
+			line := b.scene.Items[0]
+			if at := screen.FromFraction(across, down); math.Abs(at.X) > 1e-9 || math.Abs(at.Y-line.At.Y) > line.Stroke/2 {
+				t.Fatalf("the ball arrives at %v, off the line %+v", at, line)
+			}
 			touch(input.TouchDown, 2, across, down)
 			b.frame(0)
 			touch(input.TouchMove, 9, 0.91, 0.9)
