@@ -28,6 +28,11 @@ func TrackerDrivers() []string {
 	return []string{DriverOWL2, DriverVRPN, DriverNatNet, DriverFastrak, DriverLiberty, DriverSMI, DriverPupil, DriverDK2, DriverLSL}
 }
 
+// hasBodies reports whether a driver's devices track the positions of several named bodies.
+func hasBodies(driver string) bool {
+	return slices.Contains([]string{DriverOWL2, DriverVRPN, DriverNatNet, DriverFastrak, DriverLiberty}, driver)
+}
+
 // Trackers holds a rig file's [trackers.NAME] tables.
 type Trackers map[string]Tracker
 

@@ -126,8 +126,7 @@ func (s Stream) check(f *tomlfile.File, key, driver string) {
 	requireCount(f, key+".offset_m", s.Offset, 3, "x, y and z")
 	requireCount(f, key+".turn_deg", s.Turn, 3, "yaw, pitch and roll")
 	f.Require(s.Mount().Position.Len() <= 2, key+".offset_m", "is over 2 m long: give it in metres")
-	oneBody := slices.Contains([]string{DriverSMI, DriverPupil, DriverDK2, DriverLSL}, driver)
-	f.Require(oneBody || s.Body != "", key+".body", "is missing: `handeye listen DEVICE` prints each body's name in its source column")
+	f.Require(!hasBodies(driver) || s.Body != "", key+".body", "is missing: `handeye listen DEVICE` prints each body's name in its source column")
 
 	if s.LEDs != nil {
 		_, err := strconv.ParseUint(strings.TrimPrefix(string(s.Body), "rigid"), 10, 32)

@@ -1,17 +1,25 @@
 package main
 
 import (
-	"errors"
+	"fmt"
+	"os"
 
 	"handeye/display"
 	"handeye/input"
+	"handeye/input/drivers"
+	"handeye/input/lsl"
 	"handeye/units"
 )
 
-func (peripherals) Tracker(input.Tracker, units.Screen) (input.Driver, error) {
-	return nil, errors.New("this build has no tracker drivers")
+func (peripherals) Tracker(settings input.Tracker, screen units.Screen) (input.Driver, error) {
+	return drivers.Tracker(settings, screen)
 }
 
-func (peripherals) OpenLSL(string) (display.MarkerSink, func(), error) {
-	return nil, nil, errors.New("this build has no LSL")
+func (peripherals) OpenLSL(stream string) (display.MarkerSink, func(), error) {
+	markers, err := lsl.OpenMarkers(stream)
+	return markers, func() {
+		if err := markers.Close(); err != nil {
+			fmt.Fprintln(os.Stderr, err)
+		}
+	}, err
 }

@@ -84,9 +84,6 @@ func ListenTracker(spec string) (*tracking.Driver, error) {
 	return Tracker(settings, units.Screen{})
 }
 
-// LSLMarkers announces the LSL streams on which a session's markers leave.
-func LSLMarkers(name string) (*lsl.Markers, error) { return lsl.OpenMarkers(name) }
-
 // TrackerKind says how one driver's devices are written.
 type TrackerKind struct{ Form, What string }
 

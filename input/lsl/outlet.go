@@ -113,13 +113,10 @@ func (m *Markers) send() {
 	}
 }
 
-// IsHeard reports whether a recorder is connected to either stream.
-func (m *Markers) IsHeard() bool { return m.names.isHeard() || m.codes.isHeard() }
-
 // Close sends what is waiting, and ends the streams. Its error counts any markers that were never sent.
 func (m *Markers) Close() error {
 	close(m.queue)
-	if <-m.done; m.IsHeard() {
+	if <-m.done; m.names.isHeard() || m.codes.isHeard() {
 		time.Sleep(lingerTime)
 	}
 	m.names.close()

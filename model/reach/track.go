@@ -59,9 +59,9 @@ func (t *track) covers(from, to units.Time) bool {
 	return false
 }
 
-// fit returns the place and the speed at a sample, from a straight line through those within a time of it, and
+// fit returns the place and the velocity at a sample, from a straight line through those within a time of it, and
 // through its neighbours in any case. Such a window is centred, so it delays nothing.
-func (t *track) fit(i int, within time.Duration) (place units.Vec3, speed float64) {
+func (t *track) fit(i int, within time.Duration) (place, velocity units.Vec3) {
 	centre := t.store[i]
 	first, last := max(0, min(i-1, t.after(centre.time.Add(-within-1)))), min(t.count-1, max(i+1, t.after(centre.time.Add(within))-1))
 	var n, sumT, sumTT float64
@@ -73,23 +73,24 @@ func (t *track) fit(i int, within time.Duration) (place units.Vec3, speed float6
 		}
 	}
 	if n < 2 {
-		return centre.place, 0
+		return centre.place, velocity
 	}
-	velocity := sumTP.Mul(n).Sub(sum.Mul(sumT)).Mul(1 / (n*sumTT - sumT*sumT))
-	return centre.place.Add(sum.Sub(velocity.Mul(sumT)).Mul(1 / n)), velocity.Len()
+	velocity = sumTP.Mul(n).Sub(sum.Mul(sumT)).Mul(1 / (n*sumTT - sumT*sumT))
+	return centre.place.Add(sum.Sub(velocity.Mul(sumT)).Mul(1 / n)), velocity
 }
 
 func (t *track) speed(i int, within time.Duration) float64 {
-	_, speed := t.fit(i, within)
-	return speed
+	_, velocity := t.fit(i, within)
+	return velocity.Len()
 }
 
-// placeAt interpolates between the samples around a time, and holds the last one beyond it.
+// placeAt interpolates between the samples around a time, or carries on from the last: a trial can end before
+// its last samples have arrived. The time is no earlier than the first sample.
 func (t *track) placeAt(time units.Time, within time.Duration) units.Vec3 {
 	next := t.after(time)
-	before, _ := t.fit(max(next-1, 0), within)
-	if next == 0 || next == t.count {
-		return before
+	before, velocity := t.fit(next-1, within)
+	if next == t.count {
+		return before.Add(velocity.Mul(time.Sub(t.store[next-1].time).Seconds()))
 	}
 	after, _ := t.fit(next, within)
 	share := float64(time-t.store[next-1].time) / float64(t.store[next].time-t.store[next-1].time)
