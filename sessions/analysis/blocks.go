@@ -1,0 +1,87 @@
+package analysis
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+func byTrial(a, b *row) int { return cmp.Compare(a.trial, b.trial) }
+
+// blocks returns one person's blocks, each in the order shown. The model is all about order, so a table that was
+// sorted by something else is put right by its trial numbers, or refused.
+func (r *reading) blocks(rows []*row) (blocks [][]*row, err error) {
+	runs := splitWhere(rows, func(a, b *row) bool { return a.blockKey != b.blockKey || b.trial < a.trial })
+	for _, namesakes := range groupBy(runs, func(run []*row) blockKey { return run[0].blockKey }) {
+		if len(namesakes) > 1 {
+			if namesakes, err = r.untangle(namesakes); err != nil {
+				return nil, err
+			}
+		}
+		blocks = append(blocks, namesakes...)
+	}
+	slices.SortFunc(blocks, func(a, b []*row) int { return cmp.Compare(a[0].index, b[0].index) })
+	if err := r.checkConditionsAreBlocked(blocks); err != nil {
+		return nil, err
+	}
+	return blocks, r.checkNotSortedByTarget(blocks)
+}
+
+// untangle takes runs of rows that bear one block's name: either several blocks, or one block out of order.
+func (r *reading) untangle(runs [][]*row) ([][]*row, error) {
+	const shortestPlausible = 5
+	all := slices.Concat(runs...)
+	sorted := slices.SortedStableFunc(slices.Values(all), byTrial)
+	numbered := r.trial != nil && len(splitWhere(sorted, func(a, b *row) bool { return a.trial == b.trial })) == 1
+	switch {
+	case len(all) >= shortestPlausible*len(runs) && (!numbered || slices.Equal(all, sorted)):
+		r.study.note("Some blocks bear the same number, and each is taken as a new block. " +
+			"If they are different people's, name that column with --column participant=NAME.")
+		return runs, nil
+	case numbered:
+		r.study.note("The rows are not in the order of their trial numbers, and were put in that order.")
+		return [][]*row{sorted}, nil
+	}
+	first := runs[0][0]
+	return nil, fmt.Errorf("%s, row %d: block %s comes in %d scattered pieces, so the order of its trials is unknown. "+
+		"Put the rows in the order shown, or name the columns that tell them apart with --column trial=NAME, session=NAME or participant=NAME. "+
+		"If the condition changes from trial to trial, give --column condition=",
+		r.table.Name, r.table.Line(int(runs[1][0].index)), r.block.names[first.block], len(runs))
+}
+
+// checkConditionsAreBlocked refuses a block whose trials are of mixed conditions. Each would lose the others' history.
+func (r *reading) checkConditionsAreBlocked(blocks [][]*row) error {
+	if r.trial == nil {
+		return nil
+	}
+	for _, parts := range groupBy(blocks, func(block []*row) [2]int32 { return [2]int32{block[0].session, block[0].block} }) {
+		if len(parts) == 1 {
+			continue
+		}
+		all := slices.SortedFunc(slices.Values(slices.Concat(parts...)), byTrial)
+		oneSeries := len(splitWhere(all, func(a, b *row) bool { return a.trial == b.trial })) == 1
+		if runs := splitWhere(all, func(a, b *row) bool { return a.condition != b.condition }); oneSeries && len(runs) > len(parts) {
+			return r.columns.condition.Errorf(int(runs[1][0].index),
+				"the condition changes within a block, but the model has one lambda for a whole block: give --column condition= to fit one lambda to all")
+		}
+	}
+	return nil
+}
+
+func (r *reading) checkNotSortedByTarget(blocks [][]*row) error {
+	const telling = 20
+	if r.trial != nil {
+		return nil
+	}
+	for _, block := range blocks {
+		targets := func(a, b *row) bool { return a.target != b.target }
+		if len(splitWhere(block, targets)) > len(groupBy(block, func(row *row) int32 { return row.target })) {
+			return nil
+		}
+	}
+	if slices.ContainsFunc(blocks, func(block []*row) bool { return len(block) >= telling }) {
+		return fmt.Errorf("%s, from row %d: no target ever comes back within a block, as if the rows were sorted by target. "+
+			"Put them in the order shown, or name a column of trial numbers with --column trial=NAME", r.table.Name, r.table.Line(int(blocks[0][0].index)))
+	}
+	return nil
+}

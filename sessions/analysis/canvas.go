@@ -1,0 +1,99 @@
+package analysis
+
+import (
+	"fmt"
+	"image/color"
+	"io"
+	"strings"
+	"unicode"
+
+	"golang.org/x/image/font/sfnt"
+	"golang.org/x/image/math/fixed"
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/vgimg"
+	"gonum.org/v1/plot/vg/vgpdf"
+	"gonum.org/v1/plot/vg/vgsvg"
+)
+
+// Figure is a grid of panels, sized for a journal's page.
+type Figure struct {
+	// Name suits a file, and Title a caption.
+	Name, Title string
+
+	// panels builds them anew for each format, since drawing changes a plot.
+	panels    func() []*plot.Plot
+	columns   int
+	panelSize vg.Point
+}
+
+// Write draws the figure as "svg", "pdf" or "png".
+func (f Figure) Write(out io.Writer, format string) error {
+	panels := f.panels()
+	tiles := draw.Tiles{Cols: min(f.columns, len(panels)), Rows: (len(panels) + f.columns - 1) / f.columns,
+		PadX: 10, PadY: 8, PadLeft: 4, PadRight: 6, PadTop: 4, PadBottom: 4}
+	width, height := f.panelSize.X*vg.Length(tiles.Cols), f.panelSize.Y*vg.Length(tiles.Rows)
+	var canvas vg.CanvasWriterTo
+	switch format {
+	case "svg":
+		canvas = vgsvg.New(width, height)
+	case "pdf":
+		canvas = pdfCanvas{vgpdf.New(width, height)}
+	case "png":
+		canvas = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(300))}
+	default:
+		return fmt.Errorf("figures come as svg, pdf or png, not %q", format)
+	}
+	page := draw.New(canvas)
+	page.SetColor(color.White)
+	page.Fill(page.Rectangle.Path())
+	grid := make([][]*plot.Plot, tiles.Rows)
+	for row := range grid {
+		grid[row] = make([]*plot.Plot, tiles.Cols)
+		copy(grid[row], panels[row*tiles.Cols:])
+	}
+	places := plot.Align(grid, tiles, page)
+	for i, panel := range panels {
+		panel.Draw(places[i/tiles.Cols][i%tiles.Cols])
+	}
+	_, err := canvas.WriteTo(out)
+	return err
+}
+
+// pdfCanvas draws as outlines any text beyond ASCII, which vgpdf would garble.
+type pdfCanvas struct{ *vgpdf.Canvas }
+
+func (c pdfCanvas) FillString(face font.Face, at vg.Point, text string) {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) {
+		c.Canvas.FillString(face, at, text)
+		return
+	}
+	const em = 1024
+	point := func(p fixed.Point26_6) vg.Point {
+		return at.Add(vg.Point{X: vg.Length(p.X), Y: -vg.Length(p.Y)}.Scale(face.Font.Size / (64 * em)))
+	}
+	for _, r := range text {
+		// A character that the font lacks comes out as its empty box.
+		glyph, _ := face.Face.GlyphIndex(nil, r)
+		segments, _ := face.Face.LoadGlyph(nil, glyph, fixed.I(em), nil)
+		var outline vg.Path
+		var pen vg.Point
+		for _, s := range segments {
+			from := pen
+			switch pen = point(s.Args[0]); s.Op {
+			case sfnt.SegmentOpMoveTo:
+				outline.Move(pen)
+			case sfnt.SegmentOpQuadTo:
+				control := pen.Scale(2. / 3)
+				pen = point(s.Args[1])
+				outline.CubeTo(from.Scale(1./3).Add(control), pen.Scale(1./3).Add(control), pen)
+			default:
+				outline.Line(pen)
+			}
+		}
+		c.Fill(outline)
+		at.X += face.Width(string(r))
+	}
+}

@@ -1,0 +1,73 @@
+package analysis
+
+import (
+	"math"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"handeye/internal/table"
+)
+
+// labels numbers the distinct values of a column. Values that differ only in letter case are one, and in a numeric
+// column so are 1, 01 and 1.0.
+type labels struct {
+	column *table.Column
+	// absent is the only name, if there is no column.
+	absent  string
+	numeric bool
+	most    int
+
+	names []string
+	// numbers holds NaN for a name that is not a number.
+	numbers       []float64
+	byCell, byKey map[string]int32
+}
+
+func (r *reading) label(l *labels, row int) int32 {
+	if l.column == nil {
+		if l.names == nil {
+			l.names = []string{l.absent}
+		}
+		return 0
+	}
+	cell := l.column.Cell(row)
+	if index, seen := l.byCell[cell]; seen {
+		return index
+	}
+	name, err := l.column.Text(row)
+	r.fail(err)
+	if name == "" || l.numeric && l.column.Missing(row) {
+		r.fail(l.column.Errorf(row, "the value is missing: every trial needs one, so fill it in, or delete the row if it is not a trial"))
+	}
+	// A line break or an escape code would pass for part of a report.
+	if strings.ContainsFunc(name, unicode.IsControl) {
+		r.fail(l.column.Errorf(row, "%.40q holds a line break or another control character: remove it", name))
+	}
+	number := math.NaN()
+	if parsed, err := l.column.Number(row); err == nil && l.numeric {
+		number, name = parsed, strconv.FormatFloat(parsed, 'f', -1, 64)
+	}
+	index := l.intern(name, number)
+	if l.names[index] != name {
+		r.study.note("In column %q, %q is read as %q.", l.column.Name, name, l.names[index])
+	}
+	if l.most > 0 && len(l.names) > l.most {
+		r.fail(l.column.Errorf(row, "%.40q makes more than %d different values: is this the right column? Name another with --column", name, l.most))
+	}
+	l.byCell[cell] = index
+	return index
+}
+
+func (l *labels) intern(name string, number float64) int32 {
+	if l.byKey == nil {
+		l.byCell, l.byKey = map[string]int32{}, map[string]int32{}
+	}
+	key := strings.ToLower(name)
+	index, seen := l.byKey[key]
+	if !seen {
+		index = int32(len(l.names))
+		l.byKey[key], l.names, l.numbers = index, append(l.names, name), append(l.numbers, number)
+	}
+	return index
+}
