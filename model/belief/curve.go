@@ -138,7 +138,7 @@ func firstHighest(values []float64) int {
 
 // climb finds a peak that lies within reach of a position. It ends on a parabola, so that the answer moves smoothly with f.
 func climb(f func(float64) float64, position, reach float64, within window) (top, height float64) {
-	const halvings, leastCurvature = 4, 1e-6
+	const halvings = 4
 	height = f(position)
 	for range halvings {
 		reach /= 2
@@ -149,9 +149,17 @@ func climb(f func(float64) float64, position, reach float64, within window) (top
 		}
 	}
 	centre := min(max(position, within.low+reach), within.high-reach)
-	left, middle, right := f(centre-reach), f(centre), f(centre+reach)
-	if curvature := 2*middle - left - right; curvature > leastCurvature && !math.IsInf(curvature, 0) {
-		position = min(max(centre+reach*(right-left)/(2*curvature), position-reach, within.low), position+reach, within.high)
+	if offset := vertex(f(centre-reach), f(centre), f(centre+reach)); offset != 0 {
+		position = min(max(centre+reach*offset, position-reach, within.low), position+reach, within.high)
 	}
 	return position, f(position)
+}
+
+// vertex returns where the parabola through heights at -1, 0 and 1 peaks, or 0 if it has no clear peak.
+func vertex(left, middle, right float64) float64 {
+	const leastCurvature = 1e-6
+	if curvature := 2*middle - left - right; curvature > leastCurvature && !math.IsInf(curvature, 0) {
+		return (right - left) / (2 * curvature)
+	}
+	return 0
 }

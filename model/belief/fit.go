@@ -23,12 +23,6 @@ func (f Fit) Parameters() Parameters {
 	return parameters
 }
 
-// AtBound reports whether the mode lies at an end of the prior.
-func (e Estimate) AtBound() bool { return e.Mode < 1e-6 || e.Mode > UpperBound-1e-3 }
-
-// Identified reports whether the data rule out at least half of the prior's range.
-func (e Estimate) Identified() bool { return e.High-e.Low < UpperBound/2. }
-
 // Fit maps the likelihood over the whole prior, which gives the intervals and shows every peak, and then climbs the
 // highest peaks exactly.
 func (d Data) Fit() Fit {
@@ -54,9 +48,9 @@ func (d Data) Fit() Fit {
 			}
 		}
 	}
-	fit.Phi.Mode, fit.LogLikelihood = best.Phi, best.height
+	fit.Phi, fit.LogLikelihood = fit.Phi.withMode(best.Phi), best.height
 	for c, lambda := range best.Lambda {
-		fit.Lambda[c].Mode = lambda
+		fit.Lambda[c] = fit.Lambda[c].withMode(lambda)
 	}
 	return fit
 }

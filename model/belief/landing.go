@@ -11,7 +11,7 @@ import (
 
 // Landing is a model of where the finger comes down, in arc radii:
 //
-//	touch = target + Offsets[target] + Pull × (the belief's mean place - target) + circular normal noise
+//	touch = target + Offsets[target] + Pull × (the belief's mean place - target) + noise
 //
 // Each target has its own offset, so Pull answers to the history alone, and not to a habit such as falling short.
 type Landing struct {
@@ -20,7 +20,7 @@ type Landing struct {
 	// Lambda is estimated from the touches alone, which can still tell of a person who never misses.
 	Lambda  Estimate
 	Offsets []units.Point
-	// Scatter is the noise's standard deviation along any one direction.
+	// Scatter is the noise's root-mean-square size along one axis.
 	Scatter float64
 	// HeldOutError is the root-mean-square distance from touches to their predicted places, in blocks that the fit
 	// did not see. BaselineError is the same with no pull. Both are 0 if no block could be held out.
@@ -41,21 +41,38 @@ func (m *moments) add(o moments) {
 // foldMoments is by fold and target.
 type foldMoments [Folds + 1][MaxTargets]moments
 
-func (d Data) moments(folds []int, lambda float64) *foldMoments {
-	var sums foldMoments
+func (d Data) eachTouch(lambda float64, visit func(block, target int, x, y units.Point)) {
 	past, belief := NewHistory(d.Layout.Targets(), d.Alpha, lambda), make([]float64, d.Layout.Targets())
 	for b, block := range d.Blocks {
 		past.Reset()
 		for _, trial := range block.Trials {
 			if trial.Counted && trial.Landed {
 				past.Belief(belief)
-				x, y := d.Layout.mean(belief).Sub(d.Layout.Place(trial.Target)), trial.Error
-				sums[folds[b]][trial.Target].add(moments{1, dot(x, x), dot(x, y), dot(y, y), x, y})
+				visit(b, trial.Target, d.Layout.mean(belief).Sub(d.Layout.Place(trial.Target)), trial.Error)
 			}
 			past.Observe(trial.Target)
 		}
 	}
+}
+
+func (d Data) moments(folds []int, lambda float64) *foldMoments {
+	var sums foldMoments
+	d.eachTouch(lambda, func(block, target int, x, y units.Point) {
+		sums[folds[block]][target].add(moments{1, dot(x, x), dot(x, y), dot(y, y), x, y})
+	})
 	return &sums
+}
+
+// inflation is how much more the pull varies than circular noise would make it, by White's sandwich estimator. Real
+// errors lie mostly along the arc, which is also where the pull acts.
+func (d Data) inflation(r *regression, lambda float64) float64 {
+	sum := 0.0
+	d.eachTouch(lambda, func(_, target int, x, y units.Point) {
+		m := r.byTarget[target]
+		x, y = x.Sub(units.Point{X: m.x.X / m.n, Y: m.x.Y / m.n}), y.Sub(units.Point{X: m.y.X / m.n, Y: m.y.Y / m.n})
+		sum += math.Pow(dot(x, y)-r.pull()*dot(x, x), 2)
+	})
+	return max(sum/(r.variance()*r.xx), 1)
 }
 
 // regression is the least-squares fit at one lambda.
@@ -125,20 +142,20 @@ func (d Data) Landing() (Landing, bool) {
 	landing.HeldOutError, landing.BaselineError = heldOutErrors(byNode)
 
 	// Pull and lambda trade off, so pull's interval is averaged over lambda's posterior.
+	inflation := d.inflation(best, on.value(top))
+	floats.Scale(1/inflation, heights)
 	over := on.whole().narrow(heights.at)
 	var mass, pulls, variances [samples]float64
 	for j := range samples {
 		position := over.position(float64(j))
 		r := d.moments(folds, on.value(position)).regress(everyFold)
-		mass[j] = weight(j) * math.Exp(r.logLikelihood()-best.logLikelihood()+on.step*position)
-		pulls[j], variances[j] = r.pull(), r.variance()/r.xx
+		mass[j] = weight(j) * math.Exp((r.logLikelihood()-best.logLikelihood())/inflation+on.step*position)
+		pulls[j], variances[j] = r.pull(), inflation*r.variance()/r.xx
 	}
 	floats.Scale(1/floats.Sum(mass[:]), mass[:])
 	mean, between := stat.PopMeanVariance(pulls[:], mass[:])
-	landing.Pull = normalEstimate(mean, max(between, 0)+stat.Mean(variances[:], mass[:]))
-	landing.Lambda.Mode = on.value(top)
-	landing.Lambda.Low, landing.Lambda.High = shortestInterval(&mass, on, over)
-	landing.Pull = Estimate{best.pull(), min(landing.Pull.Low, best.pull()), max(landing.Pull.High, best.pull())}
+	landing.Pull = normalEstimate(mean, max(between, 0)+stat.Mean(variances[:], mass[:])).withMode(best.pull())
+	landing.Lambda = shortestInterval(&mass, on, over).withMode(on.value(top))
 	return landing, true
 }
 

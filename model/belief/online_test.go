@@ -141,6 +141,20 @@ func TestOnlineAveragesOverThePosterior(t *testing.T) {
 	}
 }
 
+func TestEstimatesLieInTheirIntervals(t *testing.T) {
+	model, whole := NewOnline(paperArc, Alpha, 2), Estimate{High: UpperBound}
+	if phi, lambda := model.Estimate(); phi != whole || lambda != whole {
+		t.Errorf("with no trial, phi is %v and lambda %v", phi, lambda)
+	}
+	play(model, Parameters{0.05, observer.Lambda}, 300, rand.New(rand.NewPCG(1, 1)), func(_ float64, phi, lambda Estimate) {
+		for _, e := range []Estimate{phi, lambda} {
+			if !(0 <= e.Low && e.Low <= e.Mode && e.Mode <= e.High && e.High <= UpperBound) {
+				t.Fatalf("%+v", e)
+			}
+		}
+	})
+}
+
 func TestOnlineDoesNotAllocate(t *testing.T) {
 	model, belief := NewOnline(paperArc, Alpha, 2), make([]float64, 5)
 	if allocations := testing.AllocsPerRun(20, func() {

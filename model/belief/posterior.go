@@ -6,11 +6,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// Estimate is a parameter's most probable value, and the shortest interval that holds 95% of its marginal posterior.
-type Estimate struct{ Mode, Low, High float64 }
-
-const credibility = 0.95
-
 // posterior is the joint posterior of phi and one condition's lambda, with the other lambdas integrated out. It is
 // sampled over just the windows that hold its mass, so it is as exact after 200,000 trials as after 20.
 type posterior struct {
@@ -124,44 +119,5 @@ func (p *posterior) estimates() (phi, lambda Estimate) {
 			byLambda[j] += mass
 		}
 	}
-	phi.Mode, lambda.Mode = p.phiMode, p.lambdaMode
-	phi.Low, phi.High = shortestInterval(&byPhi, p.phi, p.phiWindow)
-	lambda.Low, lambda.High = shortestInterval(&byLambda, p.lambda, p.lambdaWindow)
-	return phi, lambda
-}
-
-func shortestInterval(mass *[samples]float64, on axis, over window) (low, high float64) {
-	const split = 8
-	const cells = (samples - 1) * split
-	var density [samples]float64
-	for i := range density {
-		density[i] = mass[i] / weight(i)
-	}
-	var edges, below [cells + 1]float64
-	edges[0] = on.value(over.low)
-	growth := math.Expm1(on.step * over.spacing() / split)
-	for i := range cells {
-		edges[i+1] = edges[i] + (edges[i]+on.shift)*growth
-		below[i+1] = below[i] + max(curve(density[:]).at((float64(i)+0.5)/split), 0)
-	}
-	edges[cells] = on.value(over.high)
-	held := credibility * below[cells]
-	low, high = 0, math.Inf(1)
-	consider := func(from, to float64) {
-		if to-from < high-low-tie {
-			low, high = from, to
-		}
-	}
-	quantile := func(cell int, share float64) float64 {
-		return edges[cell] + (edges[cell+1]-edges[cell])*(share-below[cell])/(below[cell+1]-below[cell])
-	}
-	first := 0
-	for last := 0; below[first]+held <= below[cells]; first++ {
-		for below[last+1] < below[first]+held {
-			last++
-		}
-		consider(edges[first], quantile(last, below[first]+held))
-	}
-	consider(quantile(first-1, below[cells]-held), edges[cells])
-	return low, high
+	return shortestInterval(&byPhi, p.phi, p.phiWindow).withMode(p.phiMode), shortestInterval(&byLambda, p.lambda, p.lambdaWindow).withMode(p.lambdaMode)
 }

@@ -86,7 +86,9 @@ func (s *Staircase) Mode() int {
 }
 
 // Predict returns the probability of a success at a stimulus.
-func (s *Staircase) Predict(stimulus int) float64 { return floats.Dot(s.posterior, s.success[stimulus]) }
+func (s *Staircase) Predict(stimulus int) float64 {
+	return floats.Dot(s.posterior, s.success[stimulus])
+}
 
 func least(choices int, cost func(int) float64) int {
 	best, lowest := 0, math.Inf(1)

@@ -48,7 +48,7 @@ func (f Figure) Write(out io.Writer, format string) error {
 	}
 	page := draw.New(canvas)
 	page.SetColor(color.White)
-	page.Fill(page.Rectangle.Path())
+	page.Fill(page.Path())
 	grid := make([][]*plot.Plot, tiles.Rows)
 	for row := range grid {
 		grid[row] = make([]*plot.Plot, tiles.Cols)

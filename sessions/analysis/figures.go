@@ -31,7 +31,7 @@ func Figures(results []*Result) []Figure {
 			func(r *Result) panel { return calibrationPanel(r, markOf) }),
 		pages("fig7-runs", "Hit rate by run length, with 95% intervals; the lines are the model", results, runsPanel),
 		pages("locations", "The bias of each location, with 95% intervals", having(results, func(r *Result) bool { return r.Locations != nil }), locationsPanel),
-		pages("landing", "Touches, targets (white) and each target's mean touch apart from any pull (black)", having(results, func(r *Result) bool { return r.Landing != nil }), landingPanel),
+		pages("landing", "Touches, targets, and where the mean touch would be with no pull", having(results, func(r *Result) bool { return r.Landing != nil }), landingPanel),
 	)
 	// Names that differ only in case or punctuation must not share a file.
 	taken := map[string]bool{}
@@ -79,7 +79,9 @@ func agreementPanel(r *Result, markOf func(string) mark) panel {
 		p.line(below, grey(), 1, 1.5)
 		p.Legend.Add(lags[0].Condition, p.line(means, m.edge), p.dots(means, m))
 	}
-	p.Legend.Top, p.Y.Min, p.Y.Max = true, 0, min(max(1.15*p.Y.Max, 0.6), 1)
+	top := min(max(1.15*p.Y.Max, 0.6), 1)
+	shares(&p.Y, 0)
+	p.Legend.Top, p.Y.Max = true, top
 	var lags []string
 	for lag := range longestLag {
 		lags = append(lags, strconv.Itoa(lag+1))
@@ -209,7 +211,8 @@ func landingPanel(r *Result) panel {
 		unit = " (" + person.Unit + ")"
 	}
 	p := newPanel(r.Title(), "x"+unit, "y"+unit)
-	var touches, targets, means plotter.XYs
+	var targets, means plotter.XYs
+	touches := map[bool]plotter.XYs{}
 	for k, t := range r.Targets {
 		target, offset := plotter.XY{X: t.X * person.Radius, Y: t.Y * person.Radius}, r.Landing.Offsets[k]
 		targets, means = append(targets, target), append(means, plotter.XY{X: target.X + offset.X, Y: target.Y + offset.Y})
@@ -219,15 +222,26 @@ func landingPanel(r *Result) panel {
 		for _, t := range block.Trials {
 			if t.Counted && t.Landed {
 				if seen++; seen%every == 0 {
-					touches = append(touches, plotter.XY{X: targets[t.Target].X + t.Error.X*person.Radius, Y: targets[t.Target].Y + t.Error.Y*person.Radius})
+					touches[t.Hit] = append(touches[t.Hit], plotter.XY{X: targets[t.Target].X + t.Error.X*person.Radius, Y: targets[t.Target].Y + t.Error.Y*person.Radius})
 				}
 			}
 		}
 	}
-	p.dots(touches, mark{grey(), grey()}).Radius = 0.3
-	p.dots(targets, seriesMark(0)).Radius = 3
-	p.dots(means, seriesMark(1)).Radius = 1.3
+	for _, series := range []struct {
+		name   string
+		points plotter.XYs
+		mark   mark
+		radius vg.Length
+	}{
+		{"hit", touches[true], mark{grey(), grey()}, 0.6}, {"miss", touches[false], seriesMark(3), 0.6},
+		{"target", targets, seriesMark(0), 3}, {"with no pull", means, seriesMark(1), 1.3},
+	} {
+		dots := p.dots(series.points, series.mark)
+		dots.Radius = series.radius
+		p.Legend.Add(series.name, dots)
+	}
 	// Equal ranges keep the panel nearly true to shape.
+	p.Y.Min -= 0.4 * (p.Y.Max - p.Y.Min) // room for the legend
 	half := max(p.X.Max-p.X.Min, p.Y.Max-p.Y.Min) / 2
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
 		middle := (axis.Min + axis.Max) / 2

@@ -32,10 +32,23 @@ func seriesMark(series int) mark {
 
 // DrawGlyph implements draw.GlyphDrawer.
 func (m mark) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
+	// Four Bézier curves, because vgpdf draws a small arc as a hexagon.
+	const handle = 0.5523
+	var circle vg.Path
+	from := vg.Point{X: style.Radius}
+	circle.Move(at.Add(from))
+	for range 4 {
+		to := vg.Point{X: -from.Y, Y: from.X}
+		circle.CubeTo(at.Add(from).Add(to.Scale(handle)), at.Add(to).Add(from.Scale(handle)), at.Add(to))
+		from = to
+	}
+	circle.Close()
 	c.SetColor(m.fill)
-	draw.CircleGlyph{}.DrawGlyph(c, style, at)
-	style.Color = m.edge
-	draw.RingGlyph{}.DrawGlyph(c, style, at)
+	c.Fill(circle)
+	if m.edge != m.fill {
+		c.SetLineStyle(draw.LineStyle{Color: m.edge, Width: 0.5})
+		c.Stroke(circle)
+	}
 }
 
 // panel is a plot with fixed axes.

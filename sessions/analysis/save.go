@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"handeye/internal/disk"
@@ -17,7 +18,14 @@ func Save(ctx context.Context, folder string, results []*Result, notes, formats 
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return 0, fmt.Errorf("%w: name a folder of your own with --out", err)
 	}
-	files := append(TidyFiles(results),
+	all := files(results, notes, formats)
+	return len(all), inParallel(ctx, len(all), func(i int) error {
+		return disk.Replace(filepath.Join(folder, "fit-"+all[i].Name), all[i].Write)
+	})
+}
+
+func files(results []*Result, notes, formats []string) []File {
+	all := append(TidyFiles(results),
 		File{"results.json", func(out io.Writer) error { return WriteJSON(out, results) }},
 		File{"results.txt", func(out io.Writer) error {
 			if len(notes) > 0 {
@@ -26,11 +34,9 @@ func Save(ctx context.Context, folder string, results []*Result, notes, formats 
 			return WriteText(out, Tables(results))
 		}})
 	for _, figure := range Figures(results) {
-		for _, format := range formats {
-			files = append(files, File{figure.Name + "." + format, func(out io.Writer) error { return figure.Write(out, format) }})
+		for _, format := range slices.Compact(slices.Sorted(slices.Values(formats))) {
+			all = append(all, File{figure.Name + "." + format, func(out io.Writer) error { return figure.Write(out, format) }})
 		}
 	}
-	return len(files), inParallel(ctx, len(files), func(i int) error {
-		return disk.Replace(filepath.Join(folder, "fit-"+files[i].Name), files[i].Write)
-	})
+	return all
 }

@@ -98,7 +98,10 @@ func cellText(cell any) string {
 	case string:
 		return value
 	case bool:
-		return map[bool]string{true: "1", false: "0"}[value]
+		if value {
+			return "1"
+		}
+		return "0"
 	case float64:
 		return strconv.FormatFloat(value, 'g', 12, 64)
 	}
