@@ -63,8 +63,12 @@ func (s *settings) checkProcedure(f *tomlfile.File) {
 
 func (s *settings) checkSpace(f *tomlfile.File) {
 	tomlfile.OneOf(f, "participant.hand", s.Participant.Hand, "right", "left")
-	tomlfile.Between(f, "participant.eye_height_m", s.Participant.EyeHeight, 0.5, 2.5)
-	tomlfile.Between(f, "participant.reach_m", s.Participant.Reach, 0.1, 2)
+	if s.Participant.EyeHeight != 0 {
+		tomlfile.Between(f, "participant.eye_height_m", s.Participant.EyeHeight, 0.5, 2.5)
+	}
+	if s.Participant.Reach != 0 {
+		tomlfile.Between(f, "participant.reach_m", s.Participant.Reach, 0.1, 2)
+	}
 	if len(s.Participant.Stand) > 0 {
 		list(f, "participant.stand_m", s.Participant.Stand, 2, 2, -50, 50)
 	}
@@ -120,6 +124,10 @@ func (s *settings) checkTogether(f *tomlfile.File) {
 		f.Require(slices.ContainsFunc(s.targets(), gaze.IsCentral), "calibration", "has no target within %v° of straight ahead: add one", gaze.CentralField)
 	}
 
+	if s.Participant.Reach != 0 && s.drawnReach() < 0.1 {
+		f.Require(false, "participant.reach_m", "cannot scale an arrival that is straight in front of the body: set it to 0")
+		return
+	}
 	l := s.layOut()
 	low, high := l.ballBounds(s.Ball.Radius)
 	f.Require(l.launch.within(low, high), "launch", "reaches outside the room or into the floor: move it, shrink it, or enlarge room.size_m")

@@ -1,6 +1,7 @@
 package catching
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 
@@ -44,6 +45,8 @@ func (b box) within(low, high units.Vec3) bool {
 	return true
 }
 
+func (s *settings) drawnReach() float64 { return math.Abs(s.Arrival.Centre[0] - s.Layout.Stand[0]) }
+
 // layOut mirrors, scales and moves the protocol's layout to the participant.
 func (s *settings) layOut() layout {
 	side := 1.0
@@ -55,10 +58,10 @@ func (s *settings) layOut() layout {
 	if len(s.Participant.Stand) > 0 {
 		l.stand = units.Vec3{s.Participant.Stand[0], 0, s.Participant.Stand[1]}
 	}
-	height, reach := s.Participant.EyeHeight/s.Layout.EyeHeight, 1.0
-	// A layout that throws at the body has no reach to scale.
-	if drawnReach := math.Abs(s.Arrival.Centre[0] - drawnFor[0]); drawnReach >= 0.1 {
-		reach = s.Participant.Reach / drawnReach
+	eyes := units.Vec3{0, cmp.Or(s.Participant.EyeHeight, s.Layout.EyeHeight), 0}
+	height, reach := eyes[1]/s.Layout.EyeHeight, 1.0
+	if s.Participant.Reach != 0 {
+		reach = s.Participant.Reach / s.drawnReach()
 	}
 	place := func(b boxSettings, across float64) box {
 		scale := mgl64.Diag3(units.Vec3{side * across, height, across})
@@ -69,7 +72,7 @@ func (s *settings) layOut() layout {
 	l.room.Max = units.Vec3{l.stand[0] - side*drawnFor[0] + s.Room.Size[0]/2, s.Room.Size[1], l.stand[2] + s.Room.Behind}
 	l.room.Min = l.room.Max.Sub(units.Vec3(s.Room.Size))
 
-	eyes, toLaunch := units.Vec3{0, s.Participant.EyeHeight, 0}, l.launch.centre.Sub(l.stand)
+	toLaunch := l.launch.centre.Sub(l.stand)
 	l.standingEye = units.Pose{Position: l.stand.Add(eyes), Orientation: mgl64.QuatRotate(math.Atan2(-toLaunch[0], -toLaunch[2]), units.Vec3{0, 1, 0})}
 	l.fixedEye = units.Pose{
 		Position:    units.Vec3{l.arrival.centre[0], eyes[1], l.arrival.centre[2] + s.FixedView.Behind},

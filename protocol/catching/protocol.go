@@ -3,6 +3,7 @@ package catching
 import (
 	"errors"
 	"fmt"
+	"math"
 	"reflect"
 	"slices"
 	"strings"
@@ -58,9 +59,9 @@ func (s *settings) Suit(setup *protocol.Setup) (string, error) {
 	}
 	fmt.Fprintf(&lines, " frames at %.2f Hz.\n", units.RateOf(period))
 	if has(input.Paddle) {
-		stand := s.layOut().stand
+		l := s.layOut()
 		fmt.Fprintf(&lines, "Laid out for the %s hand, eyes at %.2f m and a reach of %.2f m, standing at x = %.2f, z = %.2f.\n",
-			s.Participant.Hand, s.Participant.EyeHeight, s.Participant.Reach, stand[0], stand[2])
+			s.Participant.Hand, l.standingEye.Position[1], math.Abs(l.arrival.centre[0]-l.stand[0]), l.stand[0], l.stand[2])
 	} else {
 		lines.WriteString("The paddle is on the mouse or touchscreen.\n")
 	}

@@ -150,12 +150,12 @@ func (t *task) report(r *result, stage protocol.Stage) {
 		return
 	}
 	t.placeChecked = true
-	stand := t.layout.stand
-	if math.Abs(r.HeadY-t.Participant.EyeHeight) > heightTolerance {
+	expected := t.layout.standingEye.Position
+	if math.Abs(r.HeadY-expected[1]) > heightTolerance {
 		stage.Tell(fmt.Sprintf("The eyes are at %.2f m, but the throws are laid out for %.2f m. To suit them, start again with --set participant.eye_height_m=%.2[1]f",
-			r.HeadY, t.Participant.EyeHeight), false)
+			r.HeadY, expected[1]), false)
 	}
-	if away := math.Hypot(r.HeadX-stand[0], r.HeadZ-stand[2]); away > placeTolerance {
+	if away := math.Hypot(r.HeadX-expected[0], r.HeadZ-expected[2]); away > placeTolerance {
 		stage.Tell(fmt.Sprintf("The participant is %.2f m from the mark. Ask them to stand on it, or start again with --set participant.stand_m=[%.2f,%.2f]",
 			away, r.HeadX, r.HeadZ), false)
 	}

@@ -10,6 +10,7 @@ import (
 	"handeye/input"
 	"handeye/internal/tomlfile"
 	"handeye/protocol"
+	"handeye/units"
 )
 
 func TestStoredSettingsLoadAsTheyWere(t *testing.T) {
@@ -17,6 +18,13 @@ func TestStoredSettingsLoadAsTheyWere(t *testing.T) {
 	text, err := toml.Marshal(want)
 	if got := load(t, string(text)); err != nil || !reflect.DeepEqual(got, want) || len(got.Timing.PreBlank) != 1 {
 		t.Errorf("got %+v (%v), want %+v", got, err, want)
+	}
+}
+
+func TestAnArrivalStaysWhereItIsTyped(t *testing.T) {
+	got := load(t, "arrival.centre_m = [-0.5, 1.3, -1.5]\nlayout.eye_height_m = 1.2").layOut().arrival.centre
+	if got.Sub(units.Vec3{-0.5, 1.3, -1.5}).Len() > 1e-12 {
+		t.Errorf("it is at %v", got)
 	}
 }
 
