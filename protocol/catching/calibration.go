@@ -86,7 +86,7 @@ func (s *settings) targets() (grid []units.Vec3) {
 // startCalibration shuffles the targets, so that the eye does not leave one early for the next.
 func (t *task) startCalibration() {
 	c := &t.calibrator
-	c.announced, c.targets, c.fixations, c.started = false, t.settings.targets(), nil, t.now
+	c.announced, c.targets, c.fixations, c.started = false, t.targets(), nil, t.now
 	c.order.Shuffle(len(c.targets), func(i, j int) { c.targets[i], c.targets[j] = c.targets[j], c.targets[i] })
 	t.enter(calibrating, "")
 }
