@@ -90,15 +90,17 @@ func TestHeadPaddleAndButtonAreReported(t *testing.T) {
 			t.Errorf("the pose is for %v and arrived at %v, in a frame due at %v", paddle.Time, paddle.Arrived, r.due)
 		}
 
-		before := clock.Now()
-		state.Right.Trigger = 1
-		r.monado.Send()
-		if e := r.awaitKind(input.KeyDown); e.Name != "button1" || e.Source != input.Buttons || e.Time < before.Add(-time.Second) || e.Time > e.Arrived {
-			t.Errorf("the other hand's trigger, pulled at %v, gave %+v", before, e)
+		for i, kind := range []input.Kind{input.KeyDown, input.KeyUp, input.KeyDown, input.KeyUp} {
+			before := clock.Now()
+			r.frame()
+			state.Right.Trigger = float32(1 - i%2)
+			r.monado.Send()
+			if e := r.awaitKind(kind); e.Name != "button1" || e.Source != input.Buttons || e.Time < before.Add(-buttonDelay) || e.Time > e.Arrived {
+				t.Errorf("the other hand's trigger, moved at %v, gave %+v", before, e)
+			}
 		}
-		state.Right.Trigger, state.Left.Active = 0, false
+		state.Left.Active = false
 		r.monado.Send()
-		r.awaitKind(input.KeyUp)
 		r.await("a lost controller", func(e input.Event) bool { return e.Source == input.Paddle && e.Invalid })
 	})
 }

@@ -4,6 +4,7 @@ package headset
 
 import (
 	"slices"
+	"time"
 
 	"handeye/display"
 	"handeye/display/headset/openxr"
@@ -12,7 +13,11 @@ import (
 	"handeye/units"
 )
 
-const triggerName = "button1"
+const (
+	triggerName = "button1"
+	// buttonDelay is the longest that a controller is believed to take to report.
+	buttonDelay = 30 * time.Millisecond
+)
 
 // tracker turns a frame's poses and buttons into events. The zero tracker reports nothing.
 type tracker struct {
@@ -23,6 +28,8 @@ type tracker struct {
 
 	gazeAt  units.Time
 	pressed bool
+	// changedAt and polledAt are when the button last changed, and when it was last read.
+	changedAt, polledAt units.Time
 }
 
 func newTracker(settings display.Headset, elsewhere []string, hasGaze bool, push func(input.Event)) tracker {
@@ -83,10 +90,12 @@ func (t *tracker) setButton(down bool, since units.Time) {
 		if down {
 			e.Kind = input.KeyDown
 		}
-		if since == 0 || since > now {
+		// Monado, for one, gives the time of some earlier change.
+		if since <= max(t.changedAt, t.polledAt.Add(-buttonDelay)) || since > now {
 			e.Time, e.Uncertain = now, true
 		}
+		t.changedAt = e.Time
 		t.push(e)
 	}
-	t.pressed = down
+	t.pressed, t.polledAt = down, now
 }
