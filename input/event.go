@@ -59,9 +59,10 @@ const (
 // Keys that handeye itself acts on. Letters and digits are named by themselves in lower case, and the buttons of
 // a box or controller are "button1" and so on.
 const (
-	KeySpace  = "space"
-	KeyEscape = "escape"
-	KeyEnter  = "enter"
+	KeySpace     = "space"
+	KeyEscape    = "escape"
+	KeyEnter     = "enter"
+	KeyBackspace = "backspace"
 )
 
 // Event is one thing that happened. It is a flat value, so that passing it on allocates nothing.

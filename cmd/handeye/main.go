@@ -20,6 +20,7 @@ type commands struct {
 	Resume   resumeCommand   `cmd:"" help:"Go on with a session at its next trial."`
 	Simulate simulateCommand `cmd:"" help:"Run a session with a simulated person, no window and a virtual clock."`
 	Verify   verifyCommand   `cmd:"" help:"Prove a session's results from its journal."`
+	Check    checkCommand    `cmd:"" help:"Say whether the rig is fit to run."`
 	setupCommands
 	analysisCommands
 

@@ -8,6 +8,8 @@ package window
 import (
 	"errors"
 	"fmt"
+	"io"
+	"log"
 	"runtime"
 	"strings"
 	"time"
@@ -70,6 +72,8 @@ func Run(work func(*Desktop) error) error {
 
 func connect() (err error) {
 	// The binding only logs a failure to connect, and panics on the next call.
+	defer log.SetOutput(log.Writer())
+	log.SetOutput(io.Discard)
 	defer func() {
 		if recover() != nil {
 			err = errors.New("no screen can be opened: run this in a graphical session, or set DISPLAY; simulate needs no screen")

@@ -121,6 +121,7 @@ func (r *reader) touch(kind input.Kind) {
 func keyNames() map[glfw.Key]string {
 	names := map[glfw.Key]string{
 		glfw.KeySpace: input.KeySpace, glfw.KeyEscape: input.KeyEscape, glfw.KeyEnter: input.KeyEnter, glfw.KeyKPEnter: input.KeyEnter,
+		glfw.KeyBackspace: input.KeyBackspace, glfw.KeyPeriod: ".", glfw.KeyComma: ".", glfw.KeyKPDecimal: ".",
 		glfw.KeyLeft: "left", glfw.KeyRight: "right", glfw.KeyUp: "up", glfw.KeyDown: "down",
 	}
 	for digit := range 10 {

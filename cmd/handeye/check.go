@@ -1,0 +1,35 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"handeye/sessions/station"
+)
+
+type checkCommand struct {
+	rigFlags
+	Data string `default:"data" placeholder:"DATA" help:"The study's folder, whose disk is checked."`
+}
+
+func (c *checkCommand) Run(ctx context.Context) error {
+	r, err := c.load()
+	if err != nil {
+		return err
+	}
+	return withHardware(func(hardware station.Hardware) error {
+		st, err := station.Open(r, station.Needs{Spatial: r.Headset != nil, Data: c.Data, Thorough: true}, hardware)
+		if err != nil {
+			return err
+		}
+		err = st.Survey(ctx, r, os.Stderr)
+		st.Close()
+		fmt.Print(st.Page())
+		if err == nil && st.Refusal() != nil {
+			return errors.New("the rig failed its check")
+		}
+		return err
+	})
+}
