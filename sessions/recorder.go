@@ -20,6 +20,8 @@ const (
 	mostBatches = 1024
 	// virtualTrialsPerSync is about a block: nothing is at stake in a simulation but the time to run it again.
 	virtualTrialsPerSync = 100
+	// mostStepsWithResults keeps trackers' samples out of the records that every reader of trials must decode.
+	mostStepsWithResults = 24
 )
 
 // recorder writes a sitting to disk on a goroutine of its own. Each trial reaches the journal first, then trials.csv.
@@ -124,7 +126,14 @@ func (r *recorder) write(b *batch) error {
 	if !b.hasResults() {
 		return r.journal.Write(journal.KindSteps, b.time(), b.steps)
 	}
-	if err := r.journal.Write(journal.KindResults, b.time(), b.steps); err != nil {
+	steps, at := b.steps, b.time()
+	if last := len(steps) - 1; last > mostStepsWithResults {
+		if err := r.journal.Write(journal.KindSteps, at, steps[:last]); err != nil {
+			return err
+		}
+		steps, at = steps[last:], max(at, steps[last].Event.Arrived)
+	}
+	if err := r.journal.Write(journal.KindResults, at, steps); err != nil {
 		return err
 	}
 	for _, cells := range b.steps[len(b.steps)-1].Trials {

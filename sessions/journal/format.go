@@ -15,7 +15,7 @@ const Version = 1
 const (
 	bannerFormat = "handeye journal %d\n"
 	marker       = "\xffREC"
-	headerSize   = 29
+	headerSize   = 30
 	// MaxRecord is the largest payload in bytes, packed or not.
 	MaxRecord = 1 << 26
 )
@@ -27,22 +27,26 @@ type header struct {
 	time     units.Time
 	length   uint32
 	checksum uint32
+	flags    byte
 }
+
+// flagScene marks steps among which is a scene, so that a reader finds what was on screen without decoding.
+const flagScene = 1
 
 func (h header) put(into []byte) {
 	order := binary.LittleEndian
 	into = append(append(into[:0], marker...), byte(h.kind))
 	into = order.AppendUint64(order.AppendUint32(into, h.number), uint64(h.time))
-	into = order.AppendUint32(order.AppendUint32(into, h.length), h.checksum)
+	into = append(order.AppendUint32(order.AppendUint32(into, h.length), h.checksum), h.flags)
 	order.AppendUint32(into, crc32.ChecksumIEEE(into))
 }
 
 func parseHeader(b []byte) (header, bool) {
 	order := binary.LittleEndian
-	if len(b) < headerSize || string(b[:4]) != marker || order.Uint32(b[25:]) != crc32.ChecksumIEEE(b[:25]) {
+	if len(b) < headerSize || string(b[:4]) != marker || order.Uint32(b[26:]) != crc32.ChecksumIEEE(b[:26]) {
 		return header{}, false
 	}
-	h := header{Kind(b[4]), order.Uint32(b[5:]), units.Time(order.Uint64(b[9:])), order.Uint32(b[17:]), order.Uint32(b[21:])}
+	h := header{Kind(b[4]), order.Uint32(b[5:]), units.Time(order.Uint64(b[9:])), order.Uint32(b[17:]), order.Uint32(b[21:]), b[25]}
 	return h, h.length <= MaxRecord
 }
 

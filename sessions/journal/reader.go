@@ -19,7 +19,9 @@ type Record struct {
 	Kind   Kind
 	Time   units.Time
 	Offset int64
-	reader *Reader
+	// HasScene is set for steps among which is a scene.
+	HasScene bool
+	reader   *Reader
 }
 
 // Decode reads the payload into the type that its kind names.
@@ -106,7 +108,7 @@ func (r *Reader) Next() (Record, error) {
 func (r *Reader) Whole() (records uint32, end int64) { return r.records, r.end }
 
 func (r *Reader) accept(h header, offset int64) (Record, error) {
-	record := Record{Kind: h.kind, Time: h.time, Offset: offset, reader: r}
+	record := Record{Kind: h.kind, Time: h.time, Offset: offset, HasScene: h.flags&flagScene != 0, reader: r}
 	sound := h.number == r.records
 	if sound && offset != r.end {
 		var sitting Sitting

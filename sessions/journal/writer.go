@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
+	"slices"
 
 	"github.com/klauspost/compress/zlib"
 
@@ -50,7 +51,11 @@ func (w *Writer) Write(kind Kind, at units.Time, value any) error {
 	if max(len(payload), w.plain.Len()) > MaxRecord {
 		return fmt.Errorf("a journal record of %d bytes is over the limit of %d", w.plain.Len(), MaxRecord)
 	}
-	header{kind, w.next, at, uint32(len(payload)), crc32.ChecksumIEEE(payload)}.put(record)
+	var flags byte
+	if steps, _ := value.([]Step); slices.ContainsFunc(steps, func(s Step) bool { return s.Scene != nil }) {
+		flags = flagScene
+	}
+	header{kind, w.next, at, uint32(len(payload)), crc32.ChecksumIEEE(payload), flags}.put(record)
 	w.next++
 	_, err := w.out.Write(record)
 	return err
