@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"handeye/display"
+	"handeye/model/reach"
 	"handeye/protocol"
 	"handeye/units"
 )
@@ -16,7 +17,7 @@ func (t *Task) judge() (sound bool) {
 		Participant: t.participant, Practice: slot.practice(), Condition: slot.condition, Block: slot.block,
 		Trial: t.done + 1, TrialInBlock: slot.inBlock, Target: slot.target + 1, Hand: t.settings.Hand,
 		Tailoring: slot.tailoring, Repeated: t.repeated, Belief: t.row.Belief,
-		Times: t.times(), Landing: t.landing(),
+		Times: t.times(), Landing: t.landing(), Measures: t.movement(),
 	}
 	row := &t.row
 	row.Outcome = t.outcome()
@@ -57,6 +58,15 @@ func (t *Task) times() Times {
 		times.Uncertain = times.Uncertain || t.touch.Uncertain
 	}
 	return times
+}
+
+// movement is measured between the true moments of the first dot and of the touch, as trackers' times are true ones.
+func (t *Task) movement() reach.Measures {
+	if !t.touched {
+		return reach.Unknown()
+	}
+	lag := t.setup.Latency
+	return t.reach.Measure(t.timeline.Cues[intermediateOn].Onset.Add(lag.Display), t.touch.Time.Add(-lag.Touch))
 }
 
 func (t *Task) landing() Landing {

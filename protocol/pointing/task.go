@@ -7,6 +7,7 @@ import (
 	"handeye/display"
 	"handeye/input"
 	"handeye/model/belief"
+	"handeye/model/reach"
 	"handeye/protocol"
 	"handeye/units"
 )
@@ -66,6 +67,7 @@ type Task struct {
 	gaveUp   bool
 	repeated bool
 	row      Trial
+	reach    reach.Recorder
 }
 
 // NewTask implements protocol.Protocol.
@@ -98,6 +100,7 @@ func (t *Task) Begin(_ units.Time, setup *protocol.Setup, stage protocol.Stage) 
 
 func (t *Task) beginSitting(setup *protocol.Setup) {
 	t.setup, t.places = setup, t.settings.places(setup.Screen)
+	t.reach.Reset()
 	t.timeline.Period = setup.Display.Period
 	t.timeline.Cues[intermediateOff].Frame = protocol.Frames(t.settings.Timeline.IntermediateOff.Duration(), setup.Display.Period)
 	t.scenes.build(t.settings, t.places)
@@ -129,6 +132,7 @@ func (t *Task) InTrial() bool { return t.phase == running || t.done == len(t.slo
 
 // Handle implements protocol.Task.
 func (t *Task) Handle(e input.Event, stage protocol.Stage) {
+	t.reach.Add(e)
 	if t.phase == running {
 		t.handleInTrial(e, stage)
 		return

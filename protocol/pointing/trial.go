@@ -1,6 +1,9 @@
 package pointing
 
-import "handeye/units"
+import (
+	"handeye/model/reach"
+	"handeye/units"
+)
 
 // Outcome is how a trial ended.
 type Outcome string
@@ -34,6 +37,7 @@ type Trial struct {
 	Hand      string    `column:"hand" doc:"The hand that pressed the key and pointed"`
 	Tailoring bool      `column:"tailoring" doc:"The trial served to find the target onset"`
 	Repeated  bool      `column:"repeated" doc:"The target had been shown already, in an attempt that was interrupted"`
+	reach.Measures
 }
 
 // Times holds a trial's timing. The first three have the rig's known latencies applied.
