@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	usertable "handeye/internal/table"
 	"handeye/protocol"
 	"handeye/sessions/journal"
 )
@@ -79,11 +80,7 @@ func formatCell(cell any, decimals int) string {
 		}
 		return text
 	}
-	text := fmt.Sprint(cell)
-	if text != "" && strings.ContainsRune("=+-@\t\r", rune(text[0])) {
-		return "'" + text // or a spreadsheet would run it as a formula
-	}
-	return text
+	return usertable.Inert(fmt.Sprint(cell))
 }
 
 // writeDerived writes one of a task's further tables. Its rows span sittings, so it carries only the first stamp.

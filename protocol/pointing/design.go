@@ -46,8 +46,12 @@ func (s *Settings) schedule(plan protocol.Plan) []slot {
 	for i, targets := range [][]int{sequential, sequence.Shuffled(plan.Random(shuffleStream), sequential)} {
 		blocks[conditions()[i]] = sequence.Shuffled(blockOrder, slices.Collect(slices.Chunk(targets, d.TrialsPerBlock)))
 	}
+	order := slices.Clone(d.Conditions)
+	if !strings.HasPrefix(plan.Order, order[0]) && plan.Order != "" {
+		slices.Reverse(order)
+	}
 	block := 0
-	for condition := range strings.SplitSeq(plan.Order, ",") {
+	for _, condition := range order {
 		for _, targets := range blocks[condition] {
 			block++
 			for i, target := range targets {

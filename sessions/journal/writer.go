@@ -46,6 +46,8 @@ func (w *Writer) Write(kind Kind, at units.Time, value any) error {
 	w.packer.Reset(&w.buffer)
 	_, _ = w.packer.Write(w.plain.Bytes()) // a bytes.Buffer never fails
 	_ = w.packer.Close()
+	// No byte of the marker is this one, so the next sitting's first bytes can never complete a torn record.
+	w.buffer.WriteByte('\n')
 	record := w.buffer.Bytes()
 	payload := record[headerSize:]
 	if max(len(payload), w.plain.Len()) > MaxRecord {
