@@ -1,10 +1,9 @@
 package belief
 
 import (
+	"runtime"
 	"slices"
 	"sync"
-
-	"gonum.org/v1/gonum/floats"
 )
 
 // Fit is the paper's model fitted to one person: the joint mode under uniform priors, with marginal intervals.
@@ -68,39 +67,46 @@ func (c curve) closePeaksAwayFrom(position float64) (nodes []int) {
 }
 
 func (d Data) surfaces(g *grid) []*surface {
-	// The number of shares is fixed, so that sums round alike however many processors there are.
-	var shares [4][]*surface
+	surfaces := make([]*surface, d.Conditions)
+	for c, count := range d.Counts() {
+		surfaces[c] = g.newSurface()
+		surfaces[c].misses = count.Trials - count.Hits
+	}
+	// Each worker has neighbouring columns to itself, so the sums are the same however many there are.
 	var workers sync.WaitGroup
-	for i := range shares {
+	for first, share := 0, 1+(g.lambda.nodes-1)/runtime.GOMAXPROCS(0); first < g.lambda.nodes; first += share {
 		workers.Go(func() {
-			for range d.Conditions {
-				shares[i] = append(shares[i], g.newSurface())
-			}
-			past := g.newHistories()
-			for b := i; b < len(d.Blocks); b += len(shares) {
-				shares[i][d.Blocks[b].Condition].addBlock(past, d.Blocks[b])
+			for node := first; node < min(first+share, g.lambda.nodes); node++ {
+				column := g.newColumn(node)
+				for c, s := range surfaces {
+					column.addBlocks(d.Blocks, c, s.logLikelihood)
+				}
 			}
 		})
 	}
 	workers.Wait()
-	for c, whole := range shares[0] {
-		for _, share := range shares[1:] {
-			share[c].flush()
-			floats.Add(whole.logLikelihood, share[c].logLikelihood)
-			whole.misses += share[c].misses
-		}
-		whole.updateProfile()
-		whole.updateMarginal()
+	for _, s := range surfaces {
+		s.updateProfile()
+		s.updateMarginal()
 	}
-	return shares[0]
+	return surfaces
 }
 
-func (s *surface) addBlock(past histories, block Block) {
-	past.reset()
-	for _, trial := range block.Trials {
-		if trial.Counted {
-			s.add(past, trial.Target, trial.Hit)
+func (c *column) addBlocks(blocks []Block, condition int, table []float64) {
+	const mostPending = 24 // too few to underflow
+	for _, block := range blocks {
+		if block.Condition != condition {
+			continue
 		}
-		past.observe(trial.Target)
+		c.Reset()
+		for _, trial := range block.Trials {
+			if trial.Counted {
+				if c.multiply(trial.Target, trial.Hit); c.pending == mostPending {
+					c.flush(table)
+				}
+			}
+			c.Observe(trial.Target)
+		}
 	}
+	c.flush(table)
 }

@@ -5,11 +5,11 @@ package belief
 type Online struct {
 	layout    Layout
 	condition int
-	past      histories
-
-	// With fixed parameters, past has one history for each condition.
+	// past has a history for each node of lambda or, with fixed parameters, for each condition.
+	past  []*History
 	fixed *Parameters
 
+	columns   []*column
 	surfaces  []*surface
 	posterior *posterior
 	table     []float64
@@ -25,7 +25,11 @@ type Parameters struct {
 func NewOnline(layout Layout, alpha float64, conditions int) *Online {
 	const longBlock = 500
 	g := newGrid(layout, alpha, longBlock)
-	o := &Online{layout: layout, past: g.newHistories(), posterior: g.newPosterior(), table: g.newTable()}
+	o := &Online{layout: layout, posterior: g.newPosterior(), table: g.newTable()}
+	for node := range g.lambda.nodes {
+		o.columns = append(o.columns, g.newColumn(node))
+		o.past = append(o.past, o.columns[node].History)
+	}
 	for range conditions {
 		o.surfaces = append(o.surfaces, g.newSurface())
 	}
@@ -44,7 +48,9 @@ func NewFixed(layout Layout, alpha float64, parameters Parameters) *Online {
 
 // StartBlock forgets the targets seen so far, and keeps what is known of the parameters.
 func (o *Online) StartBlock(condition int) {
-	o.past.reset()
+	for _, history := range o.past {
+		history.Reset()
+	}
 	left := o.condition
 	o.condition = condition
 	if o.fixed == nil {
@@ -89,8 +95,9 @@ func (o *Online) Predict(target int) float64 {
 		o.Belief(belief[:])
 		return o.layout.HitProbability(belief[:], target, o.fixed.Phi)
 	}
-	fill(o.table, 1)
-	o.posterior.multiply(o.table, o.past, target, true)
+	for _, column := range o.columns {
+		column.chances(target, o.table)
+	}
 	const margin = 1e-12 // interpolation must not make an outcome impossible
 	return min(max(o.posterior.mean(o.table), margin), 1-margin)
 }
@@ -99,11 +106,19 @@ func (o *Online) Predict(target int) float64 {
 func (o *Online) Update(target int, hit, counted bool) {
 	if counted && o.fixed == nil {
 		current := o.surfaces[o.condition]
-		current.add(o.past, target, hit)
+		for _, column := range o.columns {
+			column.multiply(target, hit)
+			column.flush(current.logLikelihood)
+		}
+		if !hit {
+			current.misses++
+		}
 		current.updateProfile()
 		o.posterior.update(o.surfaces, current)
 	}
-	o.past.observe(target)
+	for _, history := range o.past {
+		history.Observe(target)
+	}
 }
 
 // Estimate returns phi and the current condition's lambda. Fixed parameters have intervals of no width.

@@ -43,57 +43,67 @@ func lambdaAxis(longestBlock int) axis { return newAxis(0.5/float64(longestBlock
 
 func (g *grid) newTable() []float64 { return make([]float64, g.phi.nodes*g.lambda.nodes) }
 
-// histories is a block's history at every node of lambda.
-type histories []*History
-
-func (g *grid) newHistories() histories {
-	all := make(histories, g.lambda.nodes)
-	for j := range all {
-		all[j] = NewHistory(g.layout.Targets(), g.alpha, g.lambda.value(float64(j)))
-	}
-	return all
+// column gathers the likelihood of trials at one node of lambda, for every node of phi.
+type column struct {
+	*grid
+	*History
+	node   int
+	belief []float64
+	// product holds the last few trials, so that they share one logarithm.
+	product []quad
+	pending int
 }
 
-func (h histories) reset() {
-	for _, history := range h {
-		history.Reset()
-	}
+func (g *grid) newColumn(node int) *column {
+	c := &column{grid: g, node: node, History: NewHistory(g.layout.Targets(), g.alpha, g.lambda.value(float64(node))),
+		belief: make([]float64, g.layout.Targets()), product: make([]quad, g.phi.nodes/len(quad{}))}
+	c.empty()
+	return c
 }
 
-func (h histories) observe(target int) {
-	for _, history := range h {
-		history.Observe(target)
+func (c *column) empty() {
+	for q := range c.product {
+		c.product[q] = quad{1, 1, 1, 1}
 	}
+	c.pending = 0
 }
 
-// multiply scales a table, by phi and lambda, by the chance of an outcome (over phi, for a miss).
-func (g *grid) multiply(table []float64, past histories, target int, hit bool) {
-	targets, columns := g.layout.Targets(), g.lambda.nodes
-	kernel := g.miss
+// multiply takes in the chance of an outcome (over phi, for a miss), given the history.
+func (c *column) multiply(target int, hit bool) {
+	kernel, belief := c.miss, c.belief
 	if hit {
-		kernel = g.hit
+		kernel = c.hit
 	}
-	quads := g.phi.nodes / len(quad{})
-	kernel = kernel[target*quads*targets:]
-	var buffer [MaxTargets]float64
-	belief := buffer[:targets]
-	for j, history := range past {
-		history.Belief(belief)
-		cell := j
-		for q := range quads {
-			var a, b, c, d float64
-			terms := kernel[q*targets:][:len(belief)]
-			for k, weight := range belief {
-				term := &terms[k]
-				a, b, c, d = a+weight*term[0], b+weight*term[1], c+weight*term[2], d+weight*term[3]
-			}
-			table[cell] *= a
-			table[cell+columns] *= b
-			table[cell+2*columns] *= c
-			table[cell+3*columns] *= d
-			cell += 4 * columns
+	kernel = kernel[target*len(c.product)*len(belief):]
+	c.Belief(belief)
+	for q := range c.product {
+		var w, x, y, z float64
+		terms := kernel[q*len(belief):][:len(belief)]
+		for k, weight := range belief {
+			term := &terms[k]
+			w, x, y, z = w+weight*term[0], x+weight*term[1], y+weight*term[2], z+weight*term[3]
 		}
+		product := &c.product[q]
+		product[0], product[1], product[2], product[3] = product[0]*w, product[1]*x, product[2]*y, product[3]*z
 	}
+	c.pending++
+}
+
+// flush adds the product's logarithm to a table that is by phi and lambda.
+func (c *column) flush(table []float64) {
+	for i := range c.phi.nodes {
+		table[i*c.lambda.nodes+c.node] += math.Log(c.product[i/4][i%4])
+	}
+	c.empty()
+}
+
+// chances writes the probability of a hit into such a table. The product must be empty.
+func (c *column) chances(target int, table []float64) {
+	c.multiply(target, true)
+	for i := range c.phi.nodes {
+		table[i*c.lambda.nodes+c.node] = c.product[i/4][i%4]
+	}
+	c.empty()
 }
 
 // surface is one condition's log-likelihood, less misses × log(phi), by phi and lambda.
@@ -101,46 +111,17 @@ type surface struct {
 	*grid
 	logLikelihood []float64
 	misses        int
-	// product gathers a few trials, to share one logarithm.
-	product []float64
-	pending int
 	// profile and marginal are the surface's maximum and its integral over lambda, by phi.
 	profile, marginal curve
 }
 
 func (g *grid) newSurface() *surface {
-	s := &surface{grid: g, logLikelihood: g.newTable(), product: g.newTable(),
-		profile: make(curve, g.phi.nodes), marginal: make(curve, g.phi.nodes)}
-	fill(s.product, 1)
-	return s
+	return &surface{grid: g, logLikelihood: g.newTable(), profile: make(curve, g.phi.nodes), marginal: make(curve, g.phi.nodes)}
 }
 
 func (s *surface) row(i int) curve { return s.logLikelihood[i*s.lambda.nodes:][:s.lambda.nodes] }
 
-func (s *surface) add(past histories, target int, hit bool) {
-	const mostPending = 16 // too few to underflow
-	s.multiply(s.product, past, target, hit)
-	if !hit {
-		s.misses++
-	}
-	if s.pending++; s.pending == mostPending {
-		s.flush()
-	}
-}
-
-func (s *surface) flush() {
-	if s.pending == 0 {
-		return
-	}
-	for i, product := range s.product {
-		s.logLikelihood[i] += math.Log(product)
-		s.product[i] = 1
-	}
-	s.pending = 0
-}
-
 func (s *surface) updateProfile() {
-	s.flush()
 	for i := range s.profile {
 		_, s.profile[i] = s.row(i).peak()
 	}

@@ -27,6 +27,15 @@ func (r *reading) blocks(rows []*row) (blocks [][]*row, err error) {
 	return blocks, r.checkNotSortedByTarget(blocks)
 }
 
+// noteStrays points out a lone trial among long blocks, which is what a mistyped name makes.
+func (r *reading) noteStrays(blocks [][]*row) {
+	const long = 20
+	lone := slices.IndexFunc(blocks, func(block []*row) bool { return len(block) == 1 })
+	if lone >= 0 && !r.source.ownArc && slices.ContainsFunc(blocks, func(block []*row) bool { return len(block) >= long }) {
+		r.study.note("Row %d is a block of one trial: check the spelling of its participant, condition and block.", r.table.Line(int(blocks[lone][0].index)))
+	}
+}
+
 // untangle takes runs of rows that bear one block's name: either several blocks, or one block out of order.
 func (r *reading) untangle(runs [][]*row) ([][]*row, error) {
 	const shortestPlausible = 5

@@ -164,7 +164,10 @@ func calibrationPanel(r *Result, markOf func(string) mark) panel {
 		for _, bin := range bins {
 			points = append(points, plotter.XY{X: bin.Predicted, Y: bin.Observed})
 		}
-		p.Legend.Add(bins[0].Condition, p.dots(points, markOf(bins[0].Condition)))
+		// A legend of one entry would pass for a point.
+		if dots := p.dots(points, markOf(bins[0].Condition)); len(r.HitRates) > 1 {
+			p.Legend.Add(bins[0].Condition, dots)
+		}
 	}
 	shares(&p.X, low)
 	shares(&p.Y, low)

@@ -6,11 +6,13 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"handeye/internal/table"
 )
 
-// labels numbers the distinct values of a column. Values that differ only in letter case are one, and in a numeric
-// column so are 1, 01 and 1.0.
+// labels numbers the distinct values of a column. Values that differ only in letter case, letter width or a final
+// full stop are one, and in a numeric column so are 1, 01 and 1.0.
 type labels struct {
 	column *table.Column
 	// absent is the only name, if there is no column.
@@ -63,7 +65,7 @@ func (l *labels) intern(name string, number float64) int32 {
 	if l.byKey == nil {
 		l.byCell, l.byKey = map[string]int32{}, map[string]int32{}
 	}
-	key := strings.ToLower(name)
+	key := strings.TrimSuffix(strings.ToLower(norm.NFKC.String(name)), ".")
 	index, seen := l.byKey[key]
 	if !seen {
 		index = int32(len(l.names))

@@ -150,6 +150,14 @@ func TestSimulatedAndRealAreNeverPooled(t *testing.T) {
 	}
 }
 
+func TestAMistypedNameIsPointedOut(t *testing.T) {
+	text := file("participant,"+plainHeader, series(func(b, i, k, h int) string { return "P01," + plain(b, i, k, h) }))
+	study := mustLoad(t, t.TempDir(), strings.NewReplacer("P01,1,5,", "PO1,1,5,", "P01,1,6,", "Ｐ01.,1,6,").Replace(text), Source{})
+	if len(study.People) != 2 || !strings.Contains(strings.Join(study.Notes, "\n"), "Row 37 is a block of one trial") {
+		t.Errorf("%d people, with the notes %q", len(study.People), study.Notes)
+	}
+}
+
 func TestTargetsInARowAreSpacedAsOnTheArc(t *testing.T) {
 	person := mustLoad(t, t.TempDir(), file(plainHeader+",target_x,target_y", series(func(b, i, k, h int) string {
 		return fmt.Sprintf("%s,%d,%d", plain(b, i, k, h), 40*k, 9000)

@@ -119,6 +119,18 @@ func TestBoundsAndIgnoranceAreSaid(t *testing.T) {
 	}
 }
 
+func BenchmarkLoadAndAnalyse(b *testing.B) {
+	var text strings.Builder
+	for repeat := range 200_000 / 120 {
+		text.WriteString(file("", series(func(block, i, k, h int) string { return plain(4*repeat+block, i, k, h) })))
+	}
+	for dir := b.TempDir(); b.Loop(); {
+		if _, err := Analyse(b.Context(), mustLoad(b, dir, plainHeader+text.String(), Source{}).People, Options{}); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
+
 func TestNamesStayText(t *testing.T) {
 	outputs := render(t, mustLoad(t, t.TempDir(), file("participant,"+plainHeader, series(func(b, i, k, h int) string {
 		return []string{"=1+<b>Zoë", "../1/b/Zoë"}[b/2] + "," + plain(b, i, k, h)

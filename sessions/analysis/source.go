@@ -116,6 +116,7 @@ func (s *Study) addTable(t *table.Table, source Source) error {
 		return err
 	}
 	everyones := meanPlaces(r.rows, len(r.target.names))
+	var allBlocks [][]*row
 	for _, rows := range r.byPerson() {
 		person := &Person{Name: r.participant.names[rows[0].participant], Simulated: rows[0].simulated, LeftOut: map[string]int{}}
 		person.Alpha = cmp.Or(source.Alpha, belief.Alpha)
@@ -123,6 +124,7 @@ func (s *Study) addTable(t *table.Table, source Source) error {
 		if err != nil {
 			return err
 		}
+		allBlocks = append(allBlocks, blocks...)
 		if err := r.place(person, rows, order, everyones); err != nil {
 			return err
 		}
@@ -132,6 +134,7 @@ func (s *Study) addTable(t *table.Table, source Source) error {
 			s.People = append(s.People, person)
 		}
 	}
+	r.noteStrays(allBlocks)
 	return nil
 }
 

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"text/tabwriter"
+
+	"handeye/model/belief"
 )
 
 // Table is a table for people to read, with its numbers already rounded.
@@ -77,35 +79,35 @@ func interval(value, low, high float64) string {
 
 func percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
 
+// flagged marks an estimate that is not to be taken at face value, and explains the mark below the table.
+func (t *Table) flagged(e Estimate) string {
+	text := interval(e.Estimate, e.Low, e.High)
+	flag := func(note string) {
+		if text += " " + note[:1]; !slices.Contains(t.Notes, note) {
+			t.Notes = append(t.Notes, note)
+		}
+	}
+	if e.AtBound {
+		flag("* On a bound of the prior, 0 or 10.")
+	}
+	if !e.Identified {
+		flag("? Not identified by these data: the interval spans over half of the prior.")
+	}
+	return text
+}
+
 func estimatesTable(results []*Result) Table {
 	t := Table{Title: "Hit rates and parameters, with 95% intervals (Table 1)",
 		Header: []string{"participant", "condition", "trials", "hits", "lambda", "phi"}}
-	var bounded, unidentified bool
-	describe := func(e Estimate) string {
-		text := interval(e.Estimate, e.Low, e.High)
-		if e.AtBound {
-			text, bounded = text+" *", true
-		}
-		if !e.Identified {
-			text, unidentified = text+" ?", true
-		}
-		return text
-	}
 	for _, r := range results {
-		phi := describe(r.Estimates[0])
+		phi := t.flagged(r.Estimates[0])
 		for c, rate := range r.HitRates {
-			t.addFor(r, c == 0, rate.Condition, strconv.Itoa(rate.Trials), percent(rate.Observed), describe(r.Estimates[1+c]), phi)
+			t.addFor(r, c == 0, rate.Condition, strconv.Itoa(rate.Trials), percent(rate.Observed), t.flagged(r.Estimates[1+c]), phi)
 			phi = ""
 		}
 		if len(r.Overrides) > 0 {
 			t.Notes = append(t.Notes, fmt.Sprintf("%s has trials from a rig that failed its check of %s.", r.Title(), strings.Join(r.Overrides, " and ")))
 		}
-	}
-	if bounded {
-		t.Notes = append(t.Notes, "* On a bound of the prior, 0 or 10.")
-	}
-	if unidentified {
-		t.Notes = append(t.Notes, "? Not identified by these data: the interval spans over half of the prior.")
 	}
 	return t
 }
@@ -193,7 +195,8 @@ func rivalsTable(results []*Result) Table {
 				fmt.Sprintf("%.1f", rival.LogLikelihood), fmt.Sprintf("%.1f", rival.HeldOut), difference)
 		}
 		if r.Rivals == nil && r.Locations != nil {
-			t.add(r.Title(), "not compared: no condition has a second block to hold out")
+			t.add(r.Title(), "not compared")
+			t.Notes = []string{"Models are compared only where a condition has a second block to hold out."}
 		}
 	}
 	return t
@@ -218,7 +221,8 @@ func landingTable(results []*Result) Table {
 			if l.HeldOutError > 0 {
 				heldOut, baseline = withUnit(l.HeldOutError, l.Unit), withUnit(l.BaselineError, l.Unit)
 			}
-			t.add(r.Title(), interval(l.Pull, l.PullLow, l.PullHigh), interval(l.Lambda, l.LambdaLow, l.LambdaHigh), withUnit(l.Scatter, l.Unit), heldOut, baseline)
+			lambda := newEstimate("lambda", "", belief.Estimate{Mode: l.Lambda, Low: l.LambdaLow, High: l.LambdaHigh})
+			t.add(r.Title(), interval(l.Pull, l.PullLow, l.PullHigh), t.flagged(lambda), withUnit(l.Scatter, l.Unit), heldOut, baseline)
 		}
 	}
 	return t
