@@ -156,7 +156,7 @@ func (t *task) report(r *result, stage protocol.Stage) {
 			r.HeadY, expected[1]), false)
 	}
 	if away := math.Hypot(r.HeadX-expected[0], r.HeadZ-expected[2]); away > placeTolerance {
-		stage.Tell(fmt.Sprintf("The participant is %.2f m from the mark. Ask them to stand on it, or start again with --set participant.stand_m=[%.2f,%.2f]",
+		stage.Tell(fmt.Sprintf("The participant is %.2f m from the mark. Ask them to stand on it, or start again with --set \"participant.stand_m=[%.2f,%.2f]\"",
 			away, r.HeadX, r.HeadZ), false)
 	}
 }

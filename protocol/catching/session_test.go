@@ -86,7 +86,7 @@ func TestTheExperimenterIsToldOnceOfAHeadInTheWrongPlace(t *testing.T) {
 	}
 	b.runToEnd()
 	told := strings.Join(b.told, "\n")
-	if strings.Count(told, "--set participant.eye_height_m=1.9") != 1 || strings.Count(told, "--set participant.stand_m=") != 1 {
+	if strings.Count(told, "--set participant.eye_height_m=1.9") != 1 || strings.Count(told, "participant.stand_m=") != 1 {
 		t.Errorf("told %s", told)
 	}
 }

@@ -28,7 +28,7 @@ type frameRow struct {
 	identity
 	Frame   int     `column:"frame" doc:"Counts 75ths of a second from the launch"`
 	Time    float64 `column:"time_s" decimals:"5" doc:"Since the launch"`
-	Visible bool    `column:"ball_visible" doc:"0 in the blank"`
+	Visible bool    `column:"ball_visible" doc:"0 in the blank, as planned; timing_ok says whether it was shown so"`
 
 	BallX float64 `column:"ball_x" decimals:"4" doc:"The ball's centre in free flight, in metres, rightward"`
 	BallY float64 `column:"ball_y" decimals:"4" doc:"The same, above the floor"`
