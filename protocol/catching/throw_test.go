@@ -254,3 +254,22 @@ func TestEveryThrowStaysOnTheScreenAndCanBeCaughtWithAFinger(t *testing.T) {
 		}
 	}
 }
+
+func TestAScreenTrackerThatFollowsTheDrawnBallScoresPerfectly(t *testing.T) {
+	setup := rig(75, input.Gaze)
+	setup.StartKey = protocol.AutomaticStart
+	b := newBench(t, oneThrow, protocol.Plan{Trials: 1}, setup)
+	b.runUntil(func() bool {
+		place := b.task.throw.ball
+		if target, shown := b.solid("target"); shown {
+			place = b.scene.World.Eye.Apply(target.Pose.Position)
+		}
+		across, down := onScreen(b, place)
+		b.handle(input.Event{Kind: input.GazeSample, Source: input.Gaze, Time: b.now, X: across, Y: down})
+		return b.complete
+	})
+	row, raw := b.trials[0], b.task.calibrator.all[0].RawPeriphery
+	if !(raw < 0.01 && row.Error < 0.01 && math.Abs(row.DisplacementRatio-1) < 0.01 && math.Abs(row.PursuitGain-1) < 0.01) {
+		t.Errorf("got %+v, with raw gaze out by %v°", row, raw)
+	}
+}
