@@ -8,5 +8,6 @@ type setupCommands struct {
 }
 
 type calibrateCommand struct {
-	Touch calibrateTouchCommand `cmd:"" default:"withargs" help:"Fit the touchscreen to the picture. This is the default."`
+	Touch   calibrateTouchCommand   `cmd:"" default:"withargs" help:"Fit the touchscreen to the picture. This is the default."`
+	Tracker calibrateTrackerCommand `cmd:"" help:"Align a motion tracker to the screen, the room or the headset."`
 }

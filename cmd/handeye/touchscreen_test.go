@@ -90,7 +90,7 @@ func (r *touchRig) startTrial() {
 	r.PressUntil(robot.Space, "the start of a trial", func(lit image.Rectangle) bool { return lit != fixation })
 }
 
-func (r *touchRig) pressUntilEnd(p *process, key robot.Key) int {
+func (r *touchRig) pressUntilEnd(p *process, key robot.Key) {
 	p.until("the end", func() bool {
 		r.Press(key)
 		select {
@@ -100,7 +100,6 @@ func (r *touchRig) pressUntilEnd(p *process, key robot.Key) int {
 			return false
 		}
 	})
-	return p.wait()
 }
 
 func (r *touchRig) run(participant string, trials int) *process {
@@ -202,10 +201,10 @@ device = "ttl:%s"
 func (r *touchRig) expectPicture() {
 	names, _ := filepath.Glob(r.path("rig.calibration-*.png"))
 	if len(names) != 1 {
-		r.lab.t.Fatalf("the pictures are %v", names)
+		r.t.Fatalf("the pictures are %v", names)
 	}
 	if _, err := png.Decode(strings.NewReader(r.read(filepath.Base(names[0])))); err != nil {
-		r.lab.t.Error(err)
+		r.t.Error(err)
 	}
 }
 
@@ -223,7 +222,7 @@ func (r *touchRig) expectJournalled(session string, words ...string) {
 	}
 	for _, word := range words {
 		if !strings.Contains(all.String(), word) {
-			r.lab.t.Errorf("the journal lacks %q (read until %v)", word, err)
+			r.t.Errorf("the journal lacks %q (read until %v)", word, err)
 		}
 	}
 }

@@ -131,9 +131,9 @@ func (l *Line) serve(port *serialport.Port) error {
 // watch reads the port, which drains whatever the box says and notices an unplugging between markers.
 func watch(port *serialport.Port) (lost <-chan error, release func()) {
 	var released atomic.Bool
-	result := make(chan error, 1)
+	result, stopped := make(chan error, 1), make(chan struct{})
 	go func() {
-		defer close(result)
+		defer close(stopped)
 		for !released.Load() {
 			if _, _, err := port.Read(); err != nil {
 				result <- err
@@ -143,7 +143,7 @@ func watch(port *serialport.Port) (lost <-chan error, release func()) {
 	}()
 	return result, func() {
 		released.Store(true)
-		<-result
+		<-stopped
 		_ = port.Close()
 	}
 }

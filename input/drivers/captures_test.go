@@ -63,9 +63,10 @@ func TestEveryCaptureGivesTheKernelsTouches(t *testing.T) {
 			for _, e := range playAll(t, driver+shareddata.Path(t, captures+device+extension)) {
 				orderly(e)
 				paths[extension] = append(paths[extension], fmt.Sprint(e.Kind, e.X, e.Y))
-				if e.Kind == input.TouchDown {
+				switch e.Kind {
+				case input.TouchDown:
 					downs, held, most = append(downs, fmt.Sprint(e.X, e.Y)), held+1, max(most, held+1)
-				} else if e.Kind == input.TouchUp {
+				case input.TouchUp:
 					lifts, held = lifts+1, held-1
 				}
 			}

@@ -73,7 +73,7 @@ func anySet(bits []byte) bool { return slices.ContainsFunc(bits, func(b byte) bo
 type device struct{ devicefile.Node }
 
 func identify(node devicefile.Node) string {
-	return fmt.Sprint(devicefile.Fetch(node, getIdentifiers, 8), devicefile.Text(node, getName), devicefile.Text(node, getSocket), device{node}.abilities())
+	return fmt.Sprintf("%x %s %s %x", devicefile.Fetch(node, getIdentifiers, 8), devicefile.Text(node, getName), devicefile.Text(node, getSocket), device{node}.abilities())
 }
 
 func (d device) abilities() Abilities {

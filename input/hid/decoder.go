@@ -24,7 +24,7 @@ type Decoder interface {
 // NewDecoder returns the decoder for a device. Its error completes the sentence "the device is no touchscreen, as".
 func NewDecoder(vendor, product uint16, reportDescriptor []byte) (Decoder, error) {
 	p, err := newPanel(reportDescriptor)
-	if vendor == elo.Vendor && (err != nil || elo.MisdescribesItself(product)) {
+	if vendor == elo.Vendor && (p == nil || elo.MisdescribesItself(product)) {
 		return &elo.USB{Product: product}, nil
 	}
 	if err != nil {

@@ -58,7 +58,7 @@ func Load(path string, format Format) (*Tape, error) {
 	if stat, err := file.Stat(); err == nil && stat.Size() > MaxBytes {
 		return nil, tooLarge
 	} else if err == nil && stat.Mode()&os.ModeDevice != 0 {
-		return nil, fmt.Errorf("%s is a device, not a recording: read it with evdev: or hid:", path)
+		return nil, fmt.Errorf("%s is a device, not a recording: read it with the evdev or hid driver", path)
 	} else if err == nil {
 		text.Grow(int(stat.Size()) + bytes.MinRead)
 	}

@@ -55,7 +55,7 @@ func (l *Line) Await(limit time.Duration, done func() bool) (bool, error) {
 }
 
 func (l *Line) read(emit func(input.Event)) (quiet bool, now units.Time, err error) {
-	data, now, err := l.Port.Read()
+	data, now, err := l.Read()
 	if err != nil {
 		return false, now, err
 	}

@@ -38,7 +38,7 @@ type Port struct{ finder devicefile.Finder }
 // NewPort returns the port of the device now at a path. Real devices are opened with devicefile.Open.
 func NewPort(path string, open devicefile.Opener) *Port {
 	return &Port{devicefile.Finder{Path: path, Others: nodes, Open: open, Identify: func(node devicefile.Node) string {
-		return fmt.Sprint(devicefile.Fetch(node, GetIdentifiers, 8), devicefile.Text(node, GetSocket))
+		return fmt.Sprintf("%x %s", devicefile.Fetch(node, GetIdentifiers, 8), devicefile.Text(node, GetSocket))
 	}}}
 }
 
