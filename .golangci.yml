@@ -29,7 +29,7 @@ linters:
         protocol:
           files: ["**/protocol/**", "!$test"]
           list-mode: lax
-          allow: [handeye/units, handeye/input$, handeye/display$, handeye/internal/tomlfile, handeye/model, handeye/protocol]
+          allow: [handeye/units, handeye/input$, handeye/display$, handeye/internal/tomlfile, handeye/internal/table, handeye/model, handeye/protocol]
           deny:
             - {pkg: handeye/, desc: a task imports only model and the leaves}
             - {pkg: os, desc: a task reads no file or device}

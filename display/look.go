@@ -1,6 +1,8 @@
 package display
 
 import (
+	"image"
+
 	"handeye/internal/tomlfile"
 	"handeye/units"
 )
@@ -12,6 +14,8 @@ type Look struct {
 	Font  []byte
 	Gamma Gamma
 	Patch Patch
+	// Images holds the pictures that Image items name.
+	Images map[string]image.Image
 }
 
 // Corner names a corner of the screen.

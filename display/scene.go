@@ -28,7 +28,19 @@ const (
 	Cross     Shape = "cross"     // Size is the span, Stroke the line's width
 	Rectangle Shape = "rectangle" // Size is the width, Stroke the height
 	Text      Shape = "text"      // Size is the font's em; lines are centred, and wrap to fit the screen
+	Image     Shape = "image"     // Size is the width, Stroke the height, Text the name among the protocol's Media
+	Grating   Shape = "grating"   // Size is the diameter of its round window, Color its mean, Wave the rest
 )
+
+// Wave is a sinusoid in light: mean × (1 + Contrast × envelope × cos(2π x/Period + Phase)), where x runs across the
+// bars from the item's centre. Unturned, the bars are upright.
+type Wave struct {
+	Period   float64       `json:"period"`
+	Phase    units.Degrees `json:"phase"`
+	Contrast float64       `json:"contrast"`
+	// Sigma, unless 0, is the standard deviation of a Gaussian envelope, which makes the grating a Gabor.
+	Sigma float64 `json:"sigma,omitempty"`
+}
 
 // Item is one flat thing, centred on a place. Lengths are centimetres on the glass. A headset shows items on a
 // panel in the room.
@@ -39,6 +51,9 @@ type Item struct {
 	Stroke float64     `json:"stroke,omitempty"`
 	Color  Color       `json:"color"`
 	Text   string      `json:"text,omitempty"`
+	// Turn is clockwise. Text does not turn.
+	Turn units.Degrees `json:"turn,omitempty"`
+	Wave Wave          `json:"wave,omitzero"`
 }
 
 // Scene is all that the participant sees at one moment: a world if there is one, then items, over a background.

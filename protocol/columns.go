@@ -36,8 +36,14 @@ func Columns(trial any) []Column {
 	return columns
 }
 
+// Row is a trial whose columns depend on the protocol, given straight as Cells would return it.
+type Row []any
+
 // Cells returns a trial's values in the order of Columns: each a string, a bool, an int64, a float64, or nil if unknown.
 func Cells(trial any) []any {
+	if row, ok := trial.(Row); ok {
+		return row
+	}
 	cells := make([]any, 0, 64)
 	eachCell(reflect.ValueOf(trial), func(_ reflect.StructTag, _ int, value reflect.Value) {
 		var cell any

@@ -42,6 +42,11 @@ type Description struct {
 	Spatial bool
 	// LeftHand says which controller of a headset the participant holds.
 	LeftHand bool
+	// Animated is set for a flat task that draws on every refresh at times.
+	Animated bool
+	// Streams lists the trackers' roles that a flat task cannot do without.
+	Streams []string
+	Media   display.Media
 }
 
 // DefaultPauseText asks whether to go on.

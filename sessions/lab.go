@@ -161,6 +161,7 @@ func (l *Lab) withStation(p protocol.Protocol, header *journal.Session, bench Be
 	description := p.Describe()
 	needs := station.Needs{
 		Spatial: description.Spatial, LeftHand: description.LeftHand, Font: header.Files[description.Font], Data: data, Overrides: bench.Overrides, Cursor: bench.Cursor,
+		Animated: description.Animated, Media: description.Media,
 	}
 	if simulation != nil && !simulation.StandIn {
 		needs.Simulated, needs.SimulatedStreams = true, simulatedStreams(description)

@@ -32,5 +32,5 @@ func simulatedStreams(description protocol.Description) []string {
 	if description.Spatial {
 		return []string{input.Head, input.Paddle, input.Gaze}
 	}
-	return nil
+	return description.Streams
 }

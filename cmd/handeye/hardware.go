@@ -29,7 +29,7 @@ func (peripherals) OpenTrigger(options display.TriggerOptions, push func(input.E
 	return line, info, line.Close, err
 }
 
-func (peripherals) OpenSpeaker() (display.Speaker, func(), error) {
-	speaker, err := sound.Open()
+func (peripherals) OpenSpeaker(clips map[display.Sound]display.Clip) (display.Speaker, func(), error) {
+	speaker, err := sound.Open(clips)
 	return speaker, func() { _ = speaker.Close() }, err
 }

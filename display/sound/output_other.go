@@ -28,7 +28,7 @@ func openOutput() (*output, error) {
 func (o *output) play(clip []byte) {
 	player := o.context.NewPlayer(bytes.NewReader(clip))
 	player.Play()
-	for end := time.Now().Add(time.Second); player.IsPlaying() && time.Now().Before(end); {
+	for end := time.Now().Add(time.Second + time.Duration(len(clip)/2)*time.Second/sampleRate); player.IsPlaying() && time.Now().Before(end); {
 		time.Sleep(5 * time.Millisecond)
 	}
 }

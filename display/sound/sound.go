@@ -1,4 +1,4 @@
-// Package sound plays the built-in sounds on the system's default audio output. They are feedback, not stimuli:
+// Package sound plays the built-in sounds, and a protocol's own, on the system's default audio output. They are feedback, not stimuli:
 // their timing is neither controlled nor recorded.
 package sound
 
@@ -10,7 +10,7 @@ import (
 	"handeye/display"
 )
 
-const sampleRate = 48000
+const sampleRate = display.SampleRate
 
 // Speaker is a display.Speaker.
 type Speaker struct {
@@ -19,12 +19,15 @@ type Speaker struct {
 }
 
 // Open starts the audio output. A session goes on in silence if it fails.
-func Open() (*Speaker, error) {
+func Open(own map[display.Sound]display.Clip) (*Speaker, error) {
 	out, err := openOutput()
 	if err != nil {
 		return nil, fmt.Errorf("no sound: %w", err)
 	}
 	clips := map[display.Sound][]byte{display.SoundCatch: knock(620, 0.018), display.SoundBounce: knock(170, 0.022)}
+	for name, clip := range own {
+		clips[name], _ = binary.Append(nil, binary.LittleEndian, []int16(clip)) // it fails only for other types
+	}
 	s := &Speaker{requests: make(chan display.Sound, 2), done: make(chan struct{})}
 	go func() {
 		defer close(s.done)

@@ -35,7 +35,7 @@ func TestMain(m *testing.M) {
 	if os.Getenv("HANDEYE_TEST_PLAY") == "" {
 		os.Exit(m.Run())
 	}
-	speaker, err := Open()
+	speaker, err := Open(nil)
 	if err == nil {
 		speaker.Play(display.SoundCatch)
 		speaker.Play(display.SoundBounce)

@@ -115,3 +115,14 @@ func (f *File) Has(dotted string) bool {
 func hasPrefix(key, prefix []string) bool {
 	return len(key) >= len(prefix) && slices.Equal(key[:len(prefix)], prefix)
 }
+
+// KeysOf lists the keys of a top-level table in lower case, in the order in which the file first names them.
+func (f *File) KeysOf(table string) (keys []string) {
+	seen := map[string]bool{}
+	for _, e := range f.entries() {
+		if len(e.key) > 1 && e.key[0] == table && !seen[e.key[1]] {
+			keys, seen[e.key[1]] = append(keys, e.key[1]), true
+		}
+	}
+	return keys
+}

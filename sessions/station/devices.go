@@ -118,8 +118,8 @@ func (s *Station) openOutputs(r *rig.Rig) {
 			s.Ends.Markers = append(s.Ends.Markers, sink)
 		}
 	}
-	if s.needs.Spatial {
-		speaker, release, err := s.hardware.OpenSpeaker()
+	if s.needs.Spatial || len(s.needs.Media.Clips) > 0 {
+		speaker, release, err := s.hardware.OpenSpeaker(s.needs.Media.Clips)
 		if err != nil {
 			s.warn("sound", err.Error(), "the session will be silent")
 			return

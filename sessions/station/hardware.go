@@ -21,7 +21,7 @@ type Hardware interface {
 
 	OpenTrigger(options display.TriggerOptions, push func(input.Event)) (sink display.MarkerSink, info input.Info, release func(), err error)
 	OpenLSL(stream string) (sink display.MarkerSink, release func(), err error)
-	OpenSpeaker() (speaker display.Speaker, release func(), err error)
+	OpenSpeaker(clips map[display.Sound]display.Clip) (speaker display.Speaker, release func(), err error)
 }
 
 // Screen is an opened surface.

@@ -56,7 +56,7 @@ func (s *Station) openScreen(r *rig.Rig) {
 		screen, err = s.openHeadset(*r.Headset)
 	case s.monitor != nil:
 		screen, err = s.hardware.OpenWindow(WindowRequest{
-			Monitor: *s.monitor, Look: display.Look{Screen: s.Setup.Screen, Font: s.needs.Font, Gamma: r.Screen.Gamma, Patch: r.Screen.Patch},
+			Monitor: *s.monitor, Look: display.Look{Screen: s.Setup.Screen, Font: s.needs.Font, Gamma: r.Screen.Gamma, Patch: r.Screen.Patch, Images: s.needs.Media.Images},
 			Cursor: s.needs.Cursor, Pointer: r.UsesPointer() && !s.needs.Simulated,
 			NeedsFocus: !s.needs.Simulated && (r.Keyboard.Spec == "" || r.Keyboard.Shared),
 		}, s.Ends.Queue.Push)
@@ -70,7 +70,7 @@ func (s *Station) openScreen(r *rig.Rig) {
 	s.Ends.Surface, s.Setup.Display = screen, screen.Info()
 	s.judgeDisplay(s.Setup.Display)
 	// A software renderer that animates would, at real-time priority, take every core from the rest of the system.
-	if s.needs.Spatial && !isSoftware(s.Setup.Display) {
+	if (s.needs.Spatial || s.needs.Animated) && !isSoftware(s.Setup.Display) {
 		s.askForPriority()
 	}
 }

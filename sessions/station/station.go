@@ -29,7 +29,9 @@ type Needs struct {
 	// Spatial asks for the headset if the rig has one, and for sound.
 	Spatial  bool
 	LeftHand bool
+	Animated bool
 	Font     []byte
+	Media    display.Media
 	// Data is the folder that will be written to, if any.
 	Data      string
 	Overrides []string

@@ -58,7 +58,7 @@ func tryWriting(folder string) error {
 }
 
 func (s *Station) raisePriority(*rig.Rig) {
-	if !s.needs.Spatial { // openScreen decides for a spatial task, once it knows the renderer
+	if !s.needs.Spatial && !s.needs.Animated { // openScreen decides for a task that animates, once it knows the renderer
 		s.askForPriority()
 	}
 }
