@@ -12,7 +12,6 @@ import (
 )
 
 const (
-	guessedDistanceCM = 50
 	// shapeTolerance is how far the stated size may differ in shape from the picture in pixels.
 	shapeTolerance = 0.05
 	steadyJitter   = 500 * time.Microsecond
@@ -30,12 +29,9 @@ func (s *Station) findGeometry(r *rig.Rig) {
 	s.monitor = &monitor
 	screen, stated := r.Geometry()
 	if !stated {
-		const usualPxPerCM = 96 / 2.54
-		s.Setup.Screen = units.Screen{
-			WidthCM:  cmp.Or(monitor.WidthCM, float64(monitor.WidthPx)/usualPxPerCM),
-			HeightCM: cmp.Or(monitor.HeightCM, float64(monitor.HeightPx)/usualPxPerCM), DistanceCM: guessedDistanceCM,
-		}
-		s.fail("geometry", fmt.Sprintf("the screen's size and distance are not known; %.1f x %.1f cm at %d cm is a guess", s.Setup.Screen.WidthCM, s.Setup.Screen.HeightCM, guessedDistanceCM),
+		guess := guessGeometry(monitor)
+		s.Setup.Screen = guess
+		s.fail("geometry", fmt.Sprintf("the screen's size and distance are not known; %.1f x %.1f cm at %.0f cm is a guess", guess.WidthCM, guess.HeightCM, guess.DistanceCM),
 			"write a rig file with `handeye new rig`, fill in width_cm, height_cm and distance_cm, and name it with --rig", OverrideGeometry)
 		return
 	}
@@ -46,6 +42,13 @@ func (s *Station) findGeometry(r *rig.Rig) {
 	} else {
 		s.good("geometry", "%s", found)
 	}
+}
+
+// guessGeometry takes the monitor's word for its size, and seats the viewer closer to a small one.
+func guessGeometry(monitor display.Monitor) units.Screen {
+	const usualPxPerCM, usualDistanceCM = 96 / 2.54, 50
+	width, height := cmp.Or(monitor.WidthCM, float64(monitor.WidthPx)/usualPxPerCM), cmp.Or(monitor.HeightCM, float64(monitor.HeightPx)/usualPxPerCM)
+	return units.Screen{WidthCM: width, HeightCM: height, DistanceCM: min(usualDistanceCM, 2.5*min(width, height))}
 }
 
 func (s *Station) openScreen(r *rig.Rig) {
