@@ -10,4 +10,5 @@ type setupCommands struct {
 type calibrateCommand struct {
 	Touch   calibrateTouchCommand   `cmd:"" default:"withargs" help:"Fit the touchscreen to the picture. This is the default."`
 	Tracker calibrateTrackerCommand `cmd:"" help:"Align a motion tracker to the screen, the room or the headset."`
+	Gamma   gammaCommand            `cmd:"" help:"Measure the screen's greys with a photometer."`
 }
