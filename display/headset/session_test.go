@@ -22,7 +22,6 @@ import (
 // slowCatching is two throws that are slow and near enough for a few small pictures a second to follow. The wait
 // for a throw has no words, so that it looks exactly as the blank should.
 const slowCatching = `task = "catching"
-participant = { reach_m = 0.44 }
 plan = { practice = 0, repetitions = 2 }
 timing = { pre_blank_ms = [800], blank_ms = 1800, post_blank_ms = [1200], trial_ms = 4000, min_hold_ms = 0 }
 launch = { centre_m = [-2, 1.2, -4], size_m = [0, 0, 0] }

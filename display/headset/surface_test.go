@@ -39,6 +39,16 @@ func (r *rig) awaitSpot(what string, place units.Vec3, test func(red, green, blu
 	})
 }
 
+// awaitMirrored plays frames until the desktop shows something.
+func (r *rig) awaitMirrored(what string, test func(red, green, blue int) bool) {
+	r.t.Helper()
+	monado.Await(r.t, what+" in the mirror", func() bool {
+		r.frame()
+		_, _, count := monado.Spot(r.monado.Desktop(), test)
+		return count > 50
+	})
+}
+
 func TestEyesSeeTheSceneInStereoAndTrueColour(t *testing.T) {
 	withHeadset(t, Options{}, false, func(r *rig) {
 		if info := r.Info(); !info.Headset || info.Onsets != display.OnsetsPredicted || info.Period.Round(time.Microsecond) != 16667*time.Microsecond || !r.Device().Simulated {
@@ -52,6 +62,14 @@ func TestEyesSeeTheSceneInStereoAndTrueColour(t *testing.T) {
 		r.awaitSpot("the ball", place, monado.IsRed)
 		if level := r.monado.Eyes()[1].RGBAAt(50, 50).G; level != 187 && level != 188 {
 			t.Errorf("half of white's light is shown as level %d, want 187 or 188", level)
+		}
+
+		isGreen := func(red, green, blue int) bool { return monado.IsRed(green, red, blue) }
+		r.showing.World.Gaze = units.Vec3{-0.3, 0.3, -1}
+		r.awaitMirrored("the ball", monado.IsRed)
+		r.awaitMirrored("the gaze", isGreen)
+		if _, _, count := monado.Spot(r.monado.Eyes()[0], isGreen); count > 0 {
+			t.Error("the participant sees the gaze")
 		}
 
 		r.showing = display.Scene{Items: []display.Item{{Shape: display.Disc, At: units.Point{X: 30, Y: 20}, Size: 20, Color: display.Red}}}
@@ -132,6 +150,10 @@ func TestFramesGoOnWhileTheRuntimeIsAway(t *testing.T) {
 		if first, second := r.frame(), r.frame(); second.Sub(first) < r.Info().Period || clock.Now() < second {
 			t.Errorf("frames are not paced: they came at %v and %v", first, second)
 		}
+
+		r.showing.Background = display.Red
+		r.awaitMirrored("the scene", monado.IsRed)
+		r.showing.Background = display.Color{}
 
 		r.monado.Restart()
 		r.awaitKind(input.DeviceFound)

@@ -4,6 +4,7 @@ package render
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/go-gl/gl/v3.3-core/gl"
@@ -39,4 +40,13 @@ func BenchmarkNewText(b *testing.B) {
 func BenchmarkWorld(b *testing.B) {
 	scene := catchingScene()
 	benchmark(b, scene, func(frame int) { scene.World.Solids[1].Pose.Position[2] = -float64(frame%200) / 10 })
+}
+
+func BenchmarkWorldWithWords(b *testing.B) {
+	scene := catchingScene()
+	scene.Items = []display.Item{
+		{Shape: display.Rectangle, Size: 40, Stroke: 7, Color: display.Color{0, 0, 0, 0.9}},
+		{Shape: display.Text, Size: 1.15, Color: display.White, Text: strings.Repeat("Catch the ball where it comes down on the line.\n", 4)},
+	}
+	benchmark(b, scene, func(int) {})
 }

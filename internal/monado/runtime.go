@@ -24,6 +24,8 @@ const (
 )
 
 const (
+	desktopWidth, desktopHeight = 1024, 768
+
 	socket        = "/tmp/monado_comp_ipc"
 	remoteAddress = "127.0.0.1:4242"
 	// patience is how long a very slow machine may take over anything.
@@ -35,11 +37,11 @@ type Runtime struct {
 	// State is sent to Monado by Send.
 	State State
 
-	t               *testing.T
-	display, folder string
-	service         *exec.Cmd
-	remote          net.Conn
-	validated       bool
+	t                              *testing.T
+	display, folder, desktopFolder string
+	service                        *exec.Cmd
+	remote                         net.Conn
+	validated                      bool
 }
 
 // Start runs Monado until the test ends, and points DISPLAY at another screen, for the program's mirror. It turns
@@ -49,9 +51,9 @@ func Start(t *testing.T) *Runtime {
 	if os.Getenv(insideVariable) == "" {
 		t.Fatal("Monado must not run outside the sandbox")
 	}
-	r := &Runtime{t: t, folder: t.TempDir()}
+	r := &Runtime{t: t, folder: t.TempDir(), desktopFolder: t.TempDir()}
 	r.display = xvfb.Start(t, 2*EyeWidth, EyeHeight, "-fbdir", r.folder, "-nocursor")
-	t.Setenv("DISPLAY", xvfb.Start(t, 1024, 768))
+	t.Setenv("DISPLAY", xvfb.Start(t, desktopWidth, desktopHeight, "-fbdir", r.desktopFolder, "-nocursor"))
 	t.Setenv("XR_ENABLE_API_LAYERS", "XR_APILAYER_LUNARG_core_validation")
 	t.Setenv("XR_CORE_VALIDATION_EXPORT_TYPE", "text")
 	t.Setenv("XR_CORE_VALIDATION_FILE_NAME", filepath.Join(r.folder, "validation"))
@@ -140,11 +142,27 @@ func (r *Runtime) Send() {
 // Eyes returns what the compositor now shows to the left and the right eye.
 func (r *Runtime) Eyes() (eyes [2]*image.RGBA) {
 	r.t.Helper()
-	file, err := os.Open(filepath.Join(r.folder, "Xvfb_screen0"))
+	both := r.screen(r.folder, 2*EyeWidth, EyeHeight)
+	for eye := range eyes {
+		eyes[eye] = &image.RGBA{Pix: both.Pix[eye*EyeWidth*4:], Stride: both.Stride, Rect: image.Rect(0, 0, EyeWidth, EyeHeight)}
+	}
+	return eyes
+}
+
+// Desktop returns what the program's own screen now shows.
+func (r *Runtime) Desktop() *image.RGBA {
+	r.t.Helper()
+	return r.screen(r.desktopFolder, desktopWidth, desktopHeight)
+}
+
+func (r *Runtime) screen(folder string, width, height int) *image.RGBA {
+	r.t.Helper()
+	file, err := os.Open(filepath.Join(folder, "Xvfb_screen0"))
 	r.must(err)
 	defer func() { _ = file.Close() }()
 	// The file ends with the screen's pixels: blue, green, red and a spare byte.
-	pixels := make([]byte, 2*EyeWidth*EyeHeight*4)
+	picture := image.NewRGBA(image.Rect(0, 0, width, height))
+	pixels := picture.Pix
 	_, err = file.Seek(-int64(len(pixels)), io.SeekEnd)
 	r.must(err)
 	_, err = io.ReadFull(file, pixels)
@@ -152,10 +170,7 @@ func (r *Runtime) Eyes() (eyes [2]*image.RGBA) {
 	for i := 0; i < len(pixels); i += 4 {
 		pixels[i], pixels[i+2], pixels[i+3] = pixels[i+2], pixels[i], 255
 	}
-	for eye := range eyes {
-		eyes[eye] = &image.RGBA{Pix: pixels[eye*EyeWidth*4:], Stride: 2 * EyeWidth * 4, Rect: image.Rect(0, 0, EyeWidth, EyeHeight)}
-	}
-	return eyes
+	return picture
 }
 
 func (r *Runtime) must(err error) {
