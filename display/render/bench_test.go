@@ -50,3 +50,8 @@ func BenchmarkWorldWithWords(b *testing.B) {
 	}
 	benchmark(b, scene, func(int) {})
 }
+
+func BenchmarkWorldFromMovingEye(b *testing.B) {
+	scene := catchingScene()
+	benchmark(b, scene, func(frame int) { scene.World.Eye.Position[0] = float64(frame%2) / 100 })
+}

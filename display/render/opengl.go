@@ -21,6 +21,8 @@ var (
 	gammaShader string
 	//go:embed shaders/item.frag
 	itemShader string
+	//go:embed shaders/copy.frag
+	copyShader string
 	//go:embed shaders/room.glsl
 	roomShader string
 	//go:embed shaders/world.frag

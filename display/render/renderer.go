@@ -27,6 +27,7 @@ type Renderer struct {
 	// world is nil until a scene needs it.
 	world *worldPainter
 	panel panel
+	still stillRoom
 }
 
 // New prepares to draw in the current context. It draws once into the bound framebuffer, because drivers finish
@@ -98,7 +99,7 @@ func (r *Renderer) drawWorld(scene *display.Scene, size image.Point) error {
 	if err := r.prepareWorld(&view); err != nil {
 		return err
 	}
-	r.world.paintRoom(scene, &view)
+	r.still.paint(r.world, scene, &view)
 	r.panel.shown = false
 	return r.world.paintSolids(scene, &view, &r.panel)
 }
@@ -108,6 +109,9 @@ func (r *Renderer) drawWorld(scene *display.Scene, size image.Point) error {
 func (r *Renderer) prepareWorld(view *View) (err error) {
 	if r.world != nil {
 		return nil
+	}
+	if r.still.copier, err = newProgram(copyShader); err != nil {
+		return err
 	}
 	if r.world, err = newWorldPainter(); err != nil {
 		return err
@@ -163,6 +167,7 @@ func (r *Renderer) Close() {
 		r.world.close()
 	}
 	r.panel.close()
+	r.still.close()
 	r.items.close()
 	r.gamma.delete()
 	gl.DeleteVertexArrays(1, &r.vertices)

@@ -77,6 +77,20 @@ func TestAnAbsentBallLeavesNoTrace(t *testing.T) {
 	}
 }
 
+func TestAKeptRoomFollowsTheEye(t *testing.T) {
+	c := open(t, display.Look{Screen: screen}, 320, 240)
+	scene := catchingScene()
+	for range 2 {
+		scene.World.Eye.Position[0] += 0.3
+		traced := c.draw(scene)
+		for range 2 {
+			if kept := c.draw(scene); !bytes.Equal(traced.Pix, kept.Pix) {
+				t.Errorf("the kept room differs in %v", changed(traced, kept, kept.Rect))
+			}
+		}
+	}
+}
+
 func TestPaddleIsRoundAndHalfTransparent(t *testing.T) {
 	c := open(t, display.Look{Screen: screen}, 640, 480)
 	centre := func(solids ...display.Solid) float64 {
