@@ -1,6 +1,7 @@
 package sessions
 
 import (
+	"errors"
 	"io"
 	"runtime"
 	"testing"
@@ -42,8 +43,8 @@ func (w *allocationWatch) See(scene *display.Scene, onset units.Time, act func(i
 	}
 }
 
-// allocationsPerTrial runs the loop and the recorder as a real sitting does, but on a virtual clock.
-func allocationsPerTrial(t testing.TB, trials int) []uint64 {
+// startSitting readies the loop and the recorder as a real sitting does, but on a virtual clock.
+func startSitting(t testing.TB, trials int, person protocol.Participant) (*Session, *station.Station, *recorder) {
 	must := func(err error) {
 		if err != nil {
 			t.Fatal(err)
@@ -53,7 +54,6 @@ func allocationsPerTrial(t testing.TB, trials int) []uint64 {
 	must(err)
 	r, err := rig.Load("", "")
 	must(err)
-	watch := &allocationWatch{counts: make([]uint64, 0, trials)}
 	description := design.Protocol.Describe()
 	header := &journal.Session{
 		Task: description.Task, Rules: description.Rules, Protocol: `task = "pointing"`, Columns: description.Columns,
@@ -61,17 +61,24 @@ func allocationsPerTrial(t testing.TB, trials int) []uint64 {
 	}
 	dir, err := create(t.TempDir(), design.Name, header, description.Orders, false)
 	must(err)
-	s, err := open(dir, func(protocol.Task, *journal.Session) (protocol.Participant, error) { return watch, nil }, io.Discard)
+	s, err := open(dir, func(protocol.Task, *journal.Session) (protocol.Participant, error) { return person, nil }, io.Discard)
 	must(err)
-	defer s.close()
+	t.Cleanup(s.close)
 	st := station.Virtual(*VirtualSetup(description, r, 0))
 	st.Ends.Tell = func(loop.Line) {}
 	recorder, err := startRecorder(&s.Record, &Sitting{}, false)
 	must(err)
 	st.Ends.Recorder = recorder
-	_, err = s.loop.Run(st.Ends.Clock.Now(), &st.Setup, st.Ends)
-	must(err)
-	must(recorder.finish(&journal.Ending{}, 0))
+	return s, st, recorder
+}
+
+func allocationsPerTrial(t testing.TB, trials int) []uint64 {
+	watch := &allocationWatch{counts: make([]uint64, 0, trials)}
+	s, st, recorder := startSitting(t, trials, watch)
+	_, err := s.loop.Run(st.Ends.Clock.Now(), &st.Setup, st.Ends)
+	if err = errors.Join(err, recorder.finish(&journal.Ending{}, 0)); err != nil {
+		t.Fatal(err)
+	}
 	return watch.counts
 }
 
