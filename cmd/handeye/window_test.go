@@ -170,3 +170,20 @@ func TestASynchronisedDisplayIsMeasuredAndUsed(t *testing.T) {
 	}
 	l.ok("verify", "data/box/pointing-01")
 }
+
+func TestOnsetsComeFromADriverThatStampsItsSwaps(t *testing.T) {
+	l := &lab{t: t, dir: t.TempDir()} // not in parallel, as above
+	build := exec.Command("cc", "-shared", "-fPIC", "-o", l.path("driver.so"), "testdata/stamping_driver.c", "-Wl,--no-as-needed", "-l:libGLX.so.0")
+	if out, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	l.env = []string{"LD_PRELOAD=" + l.path("driver.so")}
+	l.seat()
+	p := l.start("run", "pointing", "--simulate", "--participant", "P", "--data", "data", "--trials", "1")
+	p.succeeds()
+	trial := l.table("data/P/pointing-01/trials.csv")[0]
+	// Only the driver's own stamps lie exactly on its refreshes.
+	if !strings.Contains(p.stderr.String(), "driver's swap timestamps") || math.Mod(trial.number(t, "target_on_ms"), 12.5) != 0 {
+		t.Errorf("the target came at %s ms:\n%s", trial["target_on_ms"], &p.stderr)
+	}
+}

@@ -52,7 +52,7 @@ func (g *GammaTask) Handle(e input.Event, stage protocol.Stage) {
 		g.typed = g.typed[:len(g.typed)-1]
 	case e.Name == input.KeyBackspace && len(r.Levels) > 0:
 		r.Levels, r.Luminances = r.Levels[:len(r.Levels)-1], r.Luminances[:len(r.Levels)-1]
-	case len(e.Name) == 1 && strings.Contains("0123456789.", e.Name) && len(g.typed) < longestNumber:
+	case len(e.Name) == 1 && strings.ContainsAny(e.Name, "0123456789.") && len(g.typed) < longestNumber:
 		g.typed += e.Name
 	}
 	if len(r.Levels) == gammaLevels {
