@@ -34,7 +34,11 @@ func TestFitAgreesWithTheSessionsLastEstimate(t *testing.T) {
 				continue
 			}
 			for suffix, value := range map[string]float64{"": e.Estimate, "_low": e.Low, "_high": e.High} {
-				if online := last.number(t, e.Parameter+suffix); math.Abs(online-value) > 0.002 {
+				tolerance := 0.03 * (e.High - e.Low)
+				if suffix == "" {
+					tolerance = 0.001
+				}
+				if online := last.number(t, e.Parameter+suffix); math.Abs(online-value) > tolerance {
 					t.Errorf("%s%s is %v, but was %v at the session's end", e.Parameter, suffix, value, online)
 				}
 			}
