@@ -94,6 +94,13 @@ func New(name string, header []string, options Options) *Table {
 	return t
 }
 
+func (t *Table) reserve(rows int) {
+	t.lines = make([]int32, 0, rows)
+	for _, column := range t.Columns {
+		column.cells = make([]string, 0, rows)
+	}
+}
+
 // Append adds the row found on a line, unless it holds no data.
 func (t *Table) Append(line int, cells []string) error {
 	last := len(cells) - 1

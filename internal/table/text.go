@@ -37,6 +37,8 @@ func parseText(name string, content []byte, options Options) (*Table, error) {
 		}
 		if line, _ := reader.FieldPos(0); t == nil {
 			t = New(name, cells, options)
+			// A row has a separator for each cell, so blank lines cannot claim much memory.
+			t.reserve(min(bytes.Count(content, []byte("\n")), len(content)/len(cells), MaxRows))
 		} else if err := t.Append(above+line, cells); err != nil {
 			return nil, err
 		}

@@ -37,20 +37,37 @@ func (s *Study) addSessions(folder string, source Source) error {
 		return fmt.Errorf("%s holds no session: name a study's folder, or one CSV or xlsx file", folder)
 	}
 	all := make([]*session, len(dirs))
-	if err := inParallel(context.Background(), len(dirs), func(i int) (err error) {
-		all[i], err = readSession(dirs[i], source)
+	if err := inParallel(context.Background(), len(dirs), func(i int) error {
+		record, err := sessions.Read(dirs[i])
+		if err == nil {
+			all[i], err = sessionOf(record)
+		}
 		return err
 	}); err != nil {
 		return fmt.Errorf("%w\nTo fit the rest, move that session out of %s", err, folder)
 	}
-	var usable []*session
 	for i, one := range all {
 		if one == nil {
 			s.note("%s is left out, having no pointing trials.", dirs[i])
-		} else {
-			usable = append(usable, one)
 		}
 	}
+	return s.addRead(all, source)
+}
+
+// FromRecords makes a study of sessions that were read already. Any with no pointing trials are passed over, so it may be empty.
+func FromRecords(records []*sessions.Record) (study *Study, err error) {
+	all := make([]*session, len(records))
+	for i, record := range records {
+		if all[i], err = sessionOf(record); err != nil {
+			return nil, err
+		}
+	}
+	study = &Study{}
+	return study, study.addRead(all, Source{})
+}
+
+func (s *Study) addRead(all []*session, source Source) error {
+	usable := slices.DeleteFunc(all, func(one *session) bool { return one == nil })
 	for _, ones := range groupBy(usable, func(one *session) string { return one.participant }) {
 		kinds := groupBy(ones, func(one *session) string { return one.kind })
 		for _, alike := range kinds {
@@ -62,17 +79,17 @@ func (s *Study) addSessions(folder string, source Source) error {
 	return nil
 }
 
-func readSession(dir string, source Source) (*session, error) {
-	record, err := sessions.Read(dir)
-	if err != nil || len(record.Trials) == 0 {
-		return nil, err
+// sessionOf returns nil for a session with no pointing trials.
+func sessionOf(record *sessions.Record) (*session, error) {
+	if len(record.Trials) == 0 {
+		return nil, nil
 	}
 	design, err := record.Protocol()
 	settings, isPointing := design.(*pointing.Settings)
 	if !isPointing {
 		return nil, err
 	}
-	absolute, err := filepath.Abs(dir)
+	absolute, err := filepath.Abs(record.Dir)
 	if err != nil {
 		return nil, err
 	}
@@ -82,9 +99,9 @@ func readSession(dir string, source Source) (*session, error) {
 		one.kind += " simulated " + strings.ToUpper(simulation.Observer)
 	}
 	if settings.Tailoring.HitRate > 0 {
-		one.kind += dir // its onset is its own
+		one.kind += absolute // its onset is its own
 	}
-	wanted := source.wantedNames()
+	wanted := Source{}.wantedNames()
 	var kept []int
 	for i, column := range record.Columns {
 		if slices.Contains(wanted, column.Name) {
