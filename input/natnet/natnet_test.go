@@ -83,7 +83,7 @@ func TestEachVersionStreamsInUnicast(t *testing.T) {
 	for _, version := range []Version{{3, 0}, {3, 1}, {4, 0}, {4, 1}, {4, 2}} {
 		t.Run(fmt.Sprint(version), func(t *testing.T) {
 			t.Parallel()
-			driver := open(t, trackingtest.Serving(t)(StandIn(standin.AnyPort, standin.Script{Rate: 240, Bodies: 2}, version)))
+			driver := open(t, trackingtest.Serving(t)(StandIn(standin.AnyPort, standin.Script{Rate: 240, Bodies: 2, Epoch: time.Hour}, version)))
 			trackingtest.ExpectCircling(t, trackingtest.Samples(t, driver, input.Head, 20), 0)
 			trackingtest.ExpectCircling(t, trackingtest.Samples(t, driver, input.Paddle, 20), 1)
 			finger := trackingtest.Samples(t, driver, input.Finger, 1)[0]
@@ -105,7 +105,7 @@ func TestMulticastIsJoinedOnTheServersInterface(t *testing.T) {
 	}
 	group := net.UDPAddr{IP: net.IPv4(239, 255, 42, 99), Port: spare.LocalAddr().(*net.UDPAddr).Port}
 	_ = spare.Close()
-	version, script := Version{4, 1}, standin.Script{Rate: 240, Bodies: 2}
+	version, script := Version{4, 1}, standin.Script{Rate: 240, Bodies: 2, Epoch: time.Hour}
 	driver := open(t, trackingtest.Serving(t)(standin.ServeUDP(standin.AnyPort, func(request standin.Request) {
 		if binary.LittleEndian.Uint16(request.Data) == messageAskModels {
 			_, _ = request.Socket.WriteToUDP(message(messageModels, encodeModels(2, version)), request.From)

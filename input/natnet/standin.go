@@ -99,7 +99,7 @@ func encodeFrame(script standin.Script, tick standin.Tick, version Version) []by
 	data = sized(data, version, 1, ints(nil, 1, 2, 1, 7, 2, 7, 7))
 	data = sized(data, version, 1, ints(nil, 2, 1, 0))
 	data = ints(data, 0, 0, 0, 0)
-	sent := tick.Stamp + time.Second
+	sent := tick.Stamp
 	for _, stamp := range []time.Duration{sent - StandInProcessing, sent, sent} {
 		data = binary.LittleEndian.AppendUint64(data, uint64(stamp/standInTick))
 	}
