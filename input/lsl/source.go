@@ -34,10 +34,11 @@ type Source struct {
 	correction float64
 	corrected  units.Time
 
-	code    int32
-	numbers []float64
-	raw     []*byte
-	texts   []string
+	gatherer tracking.Gatherer
+	code     int32
+	numbers  []float64
+	raw      []*byte
+	texts    []string
 }
 
 // Open implements tracking.Source.
@@ -128,14 +129,13 @@ func (s *Source) unreachable() error {
 
 // Poll implements tracking.Source.
 func (s *Source) Poll(out *tracking.Batch) error {
-	var seconds float64
-	if channels := int32(len(s.numbers)); s.decoder.isText() {
-		seconds = s.lib.pullTexts(s.inlet, &s.raw[0], channels, tracking.PollWait.Seconds(), &s.code)
-		for i, text := range s.raw {
-			s.texts[i], s.raw[i] = strings.ToValidUTF8(s.lib.takeText(text), "\uFFFD"), nil
+	seconds := s.pull(0)
+	if seconds == 0 && s.code == 0 {
+		wait := tracking.PollWait
+		if s.gatherer.Sleep() {
+			wait = 0
 		}
-	} else {
-		seconds = s.lib.pullNumbers(s.inlet, &s.numbers[0], channels, tracking.PollWait.Seconds(), &s.code)
+		seconds = s.pull(wait)
 	}
 	if s.code != 0 && s.code != errorTimeout {
 		return io.EOF
@@ -143,6 +143,7 @@ func (s *Source) Poll(out *tracking.Batch) error {
 	if seconds == 0 {
 		return nil
 	}
+	s.gatherer.Read()
 	if out.Arrived = clock.Now(); out.Arrived.Sub(s.corrected) >= correctionInterval {
 		s.corrected = out.Arrived
 		if correction := s.lib.timeCorrection(s.inlet, 0, &s.code); s.code == 0 {
@@ -151,6 +152,19 @@ func (s *Source) Poll(out *tracking.Batch) error {
 	}
 	s.decoder.Decode(s.numbers, s.texts, int64(seconds*1e9), s.lib.ourTime(seconds+s.correction), out)
 	return nil
+}
+
+// pull returns the sender's time for the next sample, or 0 if none came.
+func (s *Source) pull(wait time.Duration) float64 {
+	channels := int32(len(s.numbers))
+	if !s.decoder.isText() {
+		return s.lib.pullNumbers(s.inlet, &s.numbers[0], channels, wait.Seconds(), &s.code)
+	}
+	seconds := s.lib.pullTexts(s.inlet, &s.raw[0], channels, wait.Seconds(), &s.code)
+	for i, text := range s.raw {
+		s.texts[i], s.raw[i] = strings.ToValidUTF8(s.lib.takeText(text), "\uFFFD"), nil
+	}
+	return seconds
 }
 
 // Close implements tracking.Source.

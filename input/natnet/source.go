@@ -92,7 +92,7 @@ func (s *Source) ask(request []byte, times int, out *tracking.Batch, answered fu
 
 // join subscribes to the server's group on the interface that faces the server.
 func (s *Source) join() error {
-	local, group := s.commands.LocalAddr().(*net.UDPAddr).IP, s.decoder.Server.Group
+	local, group := s.commands.Local.IP, s.decoder.Server.Group
 	interfaces, _ := net.Interfaces() // with none, the system chooses
 	var facing *net.Interface
 	for _, candidate := range interfaces {
@@ -105,8 +105,8 @@ func (s *Source) join() error {
 	if err != nil {
 		return fmt.Errorf("cannot join Motive's group %s (%w): set its transmission type to unicast", group, err)
 	}
-	s.frames = tracking.NewMailbox(conn, s.commands.Peer)
-	return nil
+	s.frames, err = tracking.NewMailbox(conn, s.commands.Peer)
+	return err
 }
 
 func (s *Source) receive(from *tracking.Mailbox, out *tracking.Batch) error {

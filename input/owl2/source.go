@@ -39,7 +39,7 @@ func (s *Source) Open(out *tracking.Batch) (device tracking.Device, err error) {
 			address = net.JoinHostPort(host, strconv.Itoa(basePort+offset))
 		}
 	}
-	if s.connection, err = tracking.Dial(address, basePort, "the PhaseSpace server"); err != nil {
+	if s.connection, err = tracking.NewConnection(tracking.Dial(address, basePort, "the PhaseSpace server")); err != nil {
 		return device, err
 	}
 	s.decoder = Decoder{}

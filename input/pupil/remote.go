@@ -46,7 +46,7 @@ func openRemote(address string) (*remote, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &remote{conn: conn.Conn, stop: make(chan struct{}), quickest: time.Hour}
+	r := &remote{conn: conn, stop: make(chan struct{}), quickest: time.Hour}
 	if r.requests, err = handshake(r.conn, zmq4.Req, false); err != nil {
 		_ = conn.Close()
 		return nil, fmt.Errorf("%s is not Pupil Remote (%s): use the port shown in Pupil Capture's Network API plugin", conn.RemoteAddr(), err.Error())

@@ -58,18 +58,20 @@ func (s *Source) subscribe() error {
 		return err
 	}
 	host := s.remote.conn.RemoteAddr().(*net.TCPAddr).IP.String()
-	if s.gaze, err = tracking.Dial(net.JoinHostPort(host, port), remotePort, "Pupil Capture's gaze port"); err != nil {
+	conn, err := tracking.Dial(net.JoinHostPort(host, port), remotePort, "Pupil Capture's gaze port")
+	if err != nil {
 		return err
 	}
-	subscriber, err := handshake(s.gaze.Conn, zmq4.Sub, false)
+	subscriber, err := handshake(conn, zmq4.Sub, false)
 	if err == nil {
 		err = subscriber.SendMsg(zmq4.NewMsgString(subscription))
 	}
 	if err != nil {
-		_ = s.gaze.Close()
-		return fmt.Errorf("cannot subscribe to gaze at %s (%s): restart Pupil Capture", s.gaze.RemoteAddr(), err.Error())
+		_ = conn.Close()
+		return fmt.Errorf("cannot subscribe to gaze at %s (%s): restart Pupil Capture", conn.RemoteAddr(), err.Error())
 	}
-	return nil
+	s.gaze, err = tracking.NewConnection(conn, nil)
+	return err
 }
 
 // Poll implements tracking.Source.

@@ -37,7 +37,7 @@ func (s *Source) Open(*tracking.Batch) (device tracking.Device, err error) {
 	}
 	return tracking.Device{
 		Info: input.Info{Name: "SMI iView X"},
-		Hint: fmt.Sprintf("set iView X to listen on port %d and send to %s, and check any firewall", s.mailbox.Peer.Port(), s.mailbox.LocalAddr()),
+		Hint: fmt.Sprintf("set iView X to listen on port %d and send to %s, and check any firewall", s.mailbox.Peer.Port(), s.mailbox.Local),
 	}, nil
 }
 

@@ -27,7 +27,7 @@ func (d *Driver) take(emit func(input.Event)) {
 				continue
 			}
 			counts := s.health
-			s.stampOf(sample, d.batch.Arrived)
+			s.stampOf(sample, &d.batch)
 			s.health, s.heard, s.allowance = counts, d.batch.Arrived, burstSeconds*float64(d.maxRate())
 		}
 	}
@@ -74,7 +74,7 @@ func (d *Driver) deliver(s *stream, sample *Sample, emit func(input.Event)) {
 		s.running, s.last.Time, continuing = false, 0, false
 		s.clock.Forget()
 	}
-	at, isNew := s.stampOf(sample, arrived)
+	at, isNew := s.stampOf(sample, &d.batch)
 	if !isNew {
 		s.health.Repeated++
 		return

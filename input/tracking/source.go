@@ -36,7 +36,9 @@ type Device struct {
 
 // Batch is what one read of a device gave.
 type Batch struct {
+	// Arrived is when it was read, and Waited how long the system is known to have held it before that.
 	Arrived units.Time
+	Waited  time.Duration
 	Samples []Sample
 	// Garbled counts messages that could not be read.
 	Garbled int

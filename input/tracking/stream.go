@@ -54,8 +54,9 @@ func (s *stream) reconnect(now units.Time) {
 }
 
 // stampOf returns a sample's time on our clock, or false if the sample is not new.
-func (s *stream) stampOf(sample *Sample, arrived units.Time) (units.Time, bool) {
-	at, stamp := arrived.Add(-sample.Age), sample.Stamp
+func (s *stream) stampOf(sample *Sample, batch *Batch) (units.Time, bool) {
+	arrived := batch.Arrived
+	at, stamp := arrived.Add(-batch.Waited-sample.Age), sample.Stamp
 	if sample.Clockless {
 		stamp = max(int64(at), s.stamp+1)
 	} else {

@@ -17,7 +17,7 @@ type Source struct {
 
 // Open implements tracking.Source. A server streams all its devices to whoever sends the cookie.
 func (s *Source) Open(out *tracking.Batch) (device tracking.Device, err error) {
-	if s.connection, err = tracking.Dial(s.Address, defaultPort, "the VRPN server"); err != nil {
+	if s.connection, err = tracking.NewConnection(tracking.Dial(s.Address, defaultPort, "the VRPN server")); err != nil {
 		return device, err
 	}
 	s.decoder = Decoder{}
