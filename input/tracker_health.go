@@ -22,6 +22,11 @@ type HealthReporter interface {
 	Health() []StreamHealth
 }
 
+// Unhurried is a Driver that can say, once open, whether its times hold however late it is read.
+type Unhurried interface {
+	IsUnhurried() bool
+}
+
 // StreamHealth counts what has happened to one stream since its device was first opened.
 type StreamHealth struct {
 	Source string `json:"source"`

@@ -32,8 +32,31 @@ func processUse(t *testing.T, id int) (time.Duration, float64) {
 	return time.Duration(number(14)+number(15)) * 10 * time.Millisecond, float64(number(24)*os.Getpagesize()) / 1e6
 }
 
+// pointFor runs trials on a rig, and returns the session's percentage of a core, and its memory at each tenth of the way.
+func pointFor(l *lab, person *robot.Robot, rig string, length time.Duration) (p *process, share float64, memory []float64) {
+	p = l.start("run", "pointing", "--participant", rig, "--data", "data", "--rig", rig+".toml", "--override", "sync")
+	trials := func(until time.Time) {
+		for ; time.Now().Before(until); time.Sleep(1500 * time.Millisecond) {
+			person.Press(robot.Space)
+			time.Sleep(500 * time.Millisecond)
+			person.Click(80, 50)
+		}
+	}
+	trials(time.Now().Add(10 * time.Second))
+	began := time.Now()
+	before, _ := processUse(l.t, p.Process.Pid)
+	for tenth := range time.Duration(10) {
+		trials(began.Add(length * (tenth + 1) / 10))
+		used, resident := processUse(l.t, p.Process.Pid)
+		share, memory = 100*(used-before).Seconds()/time.Since(began).Seconds(), append(memory, resident)
+	}
+	_ = p.Process.Signal(os.Interrupt)
+	p.wait()
+	return p, share, memory
+}
+
 // Four devices stream at 1 kHz from this process into a pointing session in another, for as long as HANDEYE_LONG
-// says, such as 10m. The processor time is all of that session's: journal, trials and drawing in software included.
+// says, such as 10m. Their cost, journal included, is what that session takes beyond one with no trackers.
 func TestFourFastStreamsLoseNothingAndStayLight(t *testing.T) {
 	length, err := time.ParseDuration(os.Getenv(longTests))
 	if err != nil {
@@ -65,32 +88,16 @@ func TestFourFastStreamsLoseNothingAndStayLight(t *testing.T) {
 		serving(owl2.StandIn(standin.AnyPort, script(input.Head), nil)), serving(vrpn.StandIn(standin.AnyPort, script(input.Paddle))),
 		serving(natnet.StandIn(standin.AnyPort, script(input.Finger), natnet.Version{4, 1}))))
 
-	p := l.start("run", "pointing", "--participant", "P", "--data", "data", "--rig", "rig.toml", "--override", "sync")
-	trials := func(length time.Duration) {
-		for end := time.Now().Add(length); time.Now().Before(end); time.Sleep(1500 * time.Millisecond) {
-			person.Press(robot.Space)
-			time.Sleep(500 * time.Millisecond)
-			person.Click(80, 50)
-		}
-	}
-	trials(10 * time.Second)
-	began, memory := time.Now(), []float64{}
-	before, _ := processUse(t, p.Process.Pid)
-	for range 10 {
-		trials(length / 10)
-		_, resident := processUse(t, p.Process.Pid)
-		memory = append(memory, resident)
-	}
-	after, _ := processUse(t, p.Process.Pid)
-	share := 100 * (after - before).Seconds() / time.Since(began).Seconds()
-	if t.Logf("%.1f%% of a core; MB resident at each tenth: %.0f", share, memory); share >= 10 || memory[9] > memory[1]+10 {
+	l.write("bare.toml", trackedScreen)
+	_, bare, _ := pointFor(l, person, "bare", max(length/10, 15*time.Second))
+	p, share, memory := pointFor(l, person, "rig", length)
+	t.Logf("the session takes %.1f%% of a core, and %.1f%% with no trackers; MB resident at each tenth: %.0f", share, bare, memory)
+	if share-bare >= 10 || memory[9] > memory[1]+10 {
 		t.Error("that is too much")
 	}
-	_ = p.Process.Signal(os.Interrupt)
-	p.wait()
 
 	last, counts, worst := map[string]input.Event{}, map[string]int{}, map[string]time.Duration{}
-	health := eachTrackedEvent(l, "data/P/pointing-01", func(e input.Event) {
+	health := eachTrackedEvent(l, "data/rig/pointing-01", func(e input.Event) {
 		if start := starts[e.Source]; start != nil && e.IsSample() && !e.Invalid {
 			if step := time.Duration(e.DeviceTime - last[e.Source].DeviceTime); counts[e.Source] > 0 && step.Round(time.Millisecond) != time.Millisecond {
 				t.Errorf("%s steps by %v", e.Source, step)
@@ -107,11 +114,11 @@ func TestFourFastStreamsLoseNothingAndStayLight(t *testing.T) {
 		}
 	})
 	t.Logf("%d trials in a journal of %d MB; samples journalled: %v; worst error of time, with loopback's own delay: %v; %v",
-		len(l.table("data/P/pointing-01/trials.csv")), len(l.read("data/P/pointing-01/journal"))/1e6, counts, worst, health)
+		len(l.table("data/rig/pointing-01/trials.csv")), len(l.read("data/rig/pointing-01/journal"))/1e6, counts, worst, health)
 	for role := range starts {
 		if counts[role] < int(length.Milliseconds()) {
 			t.Errorf("%s has too few samples:\n%s", role, &p.stderr)
 		}
 	}
-	t.Log(l.ok("verify", "data/P/pointing-01"))
+	t.Log(l.ok("verify", "data/rig/pointing-01"))
 }

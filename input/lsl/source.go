@@ -65,7 +65,7 @@ func (s *Source) Open(*tracking.Batch) (device tracking.Device, err error) {
 				"labels": strings.Join(d.Labels, ", "), "nominal_rate_hz": fmt.Sprint(d.Rate),
 			},
 		},
-		Metres: 1, Sporadic: d.Rate == 0 && d.onlyRecords(), Hint: "check that the program that sends it is streaming",
+		Metres: 1, Unhurried: true, Sporadic: d.Rate == 0 && d.onlyRecords(), Hint: "check that the program that sends it is streaming",
 	}, nil
 }
 

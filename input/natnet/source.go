@@ -53,9 +53,10 @@ func (s *Source) Open(out *tracking.Batch) (device tracking.Device, err error) {
 		details["frames"] = "multicast to " + server.Group.String()
 	}
 	return tracking.Device{
-		Info:   input.Info{Name: server.Name, Stamps: "mid-exposure on the server's clock, mapped by the least delay", Details: details},
-		Metres: 1,
-		Hint:   "in Motive, turn on streaming of rigid bodies and choose the local interface that faces this computer; check any firewall",
+		Info:      input.Info{Name: server.Name, Stamps: "mid-exposure on the server's clock, mapped by the least delay", Details: details},
+		Metres:    1,
+		Unhurried: tracking.KernelStamps,
+		Hint:      "in Motive, turn on streaming of rigid bodies and choose the local interface that faces this computer; check any firewall",
 	}, nil
 }
 

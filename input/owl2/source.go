@@ -48,9 +48,10 @@ func (s *Source) Open(out *tracking.Batch) (device tracking.Device, err error) {
 		return device, err
 	}
 	return tracking.Device{
-		Info:   input.Info{Name: "PhaseSpace OWL2"},
-		Metres: 0.001,
-		Hint:   "check that the server has its cameras and LED drivers, and that each rigid body is defined there or by leds",
+		Info:      input.Info{Name: "PhaseSpace OWL2"},
+		Metres:    0.001,
+		Unhurried: tracking.KernelStamps,
+		Hint:      "check that the server has its cameras and LED drivers, and that each rigid body is defined there or by leds",
 	}, nil
 }
 

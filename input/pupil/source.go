@@ -47,8 +47,9 @@ func (s *Source) Open(*tracking.Batch) (device tracking.Device, err error) {
 		return device, err
 	}
 	return tracking.Device{
-		Info: input.Info{Name: fmt.Sprintf("Pupil Capture %.40s", version), Stamps: "the device's clock, mapped by asking it the time"},
-		Hint: "check that Pupil Capture sees an eye and has been calibrated: it sends no gaze before that",
+		Info:      input.Info{Name: fmt.Sprintf("Pupil Capture %.40s", version), Stamps: "the device's clock, mapped by asking it the time"},
+		Unhurried: true,
+		Hint:      "check that Pupil Capture sees an eye and has been calibrated: it sends no gaze before that",
 	}, nil
 }
 

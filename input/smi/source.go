@@ -36,8 +36,9 @@ func (s *Source) Open(*tracking.Batch) (device tracking.Device, err error) {
 		s.mailbox.Send([]byte("ET_STR\n"))
 	}
 	return tracking.Device{
-		Info: input.Info{Name: "SMI iView X"},
-		Hint: fmt.Sprintf("set iView X to listen on port %d and send to %s, and check any firewall", s.mailbox.Peer.Port(), s.mailbox.Local),
+		Info:      input.Info{Name: "SMI iView X"},
+		Unhurried: tracking.KernelStamps,
+		Hint:      fmt.Sprintf("set iView X to listen on port %d and send to %s, and check any firewall", s.mailbox.Peer.Port(), s.mailbox.Local),
 	}, nil
 }
 

@@ -193,6 +193,9 @@ func (d *Driver) poll() error {
 // Close implements input.Driver.
 func (d *Driver) Close() error { return d.source.Close() }
 
+// IsUnhurried implements input.Unhurried.
+func (d *Driver) IsUnhurried() bool { return d.device.Unhurried }
+
 // Health implements input.HealthReporter.
 func (d *Driver) Health() []input.StreamHealth {
 	d.mutex.Lock()

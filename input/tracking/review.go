@@ -63,7 +63,7 @@ const (
 	readCost = 10 * time.Microsecond
 )
 
-// governor keeps a flooding device from holding a processor: its thread outranks the one that draws.
+// governor keeps a flooding device from holding a processor, which at real-time priority it could.
 type governor struct {
 	began units.Time
 	spent time.Duration

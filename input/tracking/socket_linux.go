@@ -13,6 +13,9 @@ import (
 	"handeye/internal/clock"
 )
 
+// KernelStamps says whether the system notes when each packet came.
+const KernelStamps = true
+
 // socket has the kernel stamp what arrives, so that it can be read later at no cost in timing. It is kept out of
 // Go's poller, which would wake a thread for every packet.
 type socket struct {

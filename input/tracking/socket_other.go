@@ -12,6 +12,9 @@ import (
 	"handeye/internal/clock"
 )
 
+// KernelStamps says whether the system notes when each packet came.
+const KernelStamps = false
+
 // socket is read as soon as anything arrives, since nothing else tells when that was.
 type socket struct{ net.Conn }
 

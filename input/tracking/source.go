@@ -30,6 +30,8 @@ type Device struct {
 	Axes   input.Axes
 	// Sporadic is set for a stream of events, whose silence means nothing.
 	Sporadic bool
+	// Unhurried is set if the samples' times do not depend on when they are read.
+	Unhurried bool
 	// Hint says what to check when it sends no samples.
 	Hint string
 }

@@ -27,9 +27,10 @@ func (s *Source) Open(out *tracking.Batch) (device tracking.Device, err error) {
 		return device, err
 	}
 	return tracking.Device{
-		Info:   input.Info{Name: "VRPN " + s.decoder.Version},
-		Metres: 1,
-		Hint:   "check that the server's configuration has a tracker, and that a body is in view",
+		Info:      input.Info{Name: "VRPN " + s.decoder.Version},
+		Metres:    1,
+		Unhurried: tracking.KernelStamps,
+		Hint:      "check that the server's configuration has a tracker, and that a body is in view",
 	}, nil
 }
 
