@@ -40,6 +40,8 @@ const (
 	Frame Kind = "frame" // an animated task is asked for the scene that will appear at Time
 	Shown Kind = "shown" // the scene last asked for appeared at Time; ID counts refreshes missed while animating
 	Timer Kind = "timer" // the timer with this ID ran out
+
+	Computed Kind = "computed" // the computation that the task asked for is done
 )
 
 // Sources that tasks know by name. A driver's events carry the role that the rig gives the device.

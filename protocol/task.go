@@ -35,6 +35,11 @@ type Stage interface {
 	SetTimer(id int, at units.Time)
 	// CancelTimer withdraws a timer.
 	CancelTimer(id int)
+	// Compute has a function applied off the loop, to a copy of its arguments. A Computed event reports the end. It
+	// replaces a computation that has not yet reported.
+	Compute(f Function, arguments []float32)
+	// Computed returns the results while that event is handled. They are journalled, so a replay gets the same.
+	Computed() []float32
 
 	// Record stores a finished trial: a struct whose fields are tagged as Columns describes. Saving begins at once,
 	// off the loop.
@@ -53,6 +58,16 @@ type Stage interface {
 	// End finishes the sitting. Complete means that nothing is left to resume.
 	End(complete bool, reason string)
 }
+
+// Function is work too slow for a frame, such as a model's prediction.
+type Function interface {
+	// Apply appends its results, which depend on the arguments alone, and allocates nothing. It runs beside the task,
+	// though never beside itself.
+	Apply(results, arguments []float32) []float32
+}
+
+// MaxValues is how many arguments, and how many results, a Function can have.
+const MaxValues = 2048
 
 // Soonest asks for a scene on the next refresh.
 const Soonest units.Time = 0

@@ -3,6 +3,7 @@ package sessions
 import (
 	"handeye/display"
 	"handeye/input"
+	"handeye/protocol"
 	"handeye/sessions/journal"
 	"handeye/units"
 )
@@ -19,10 +20,11 @@ type batch struct {
 	events [batchSteps]input.Event
 	scenes [batchScenes]display.Scene
 	shown  int
+	values []float32
 }
 
 func newBatch() *batch {
-	b := &batch{steps: make([]journal.Step, 0, batchSteps)}
+	b := &batch{steps: make([]journal.Step, 0, batchSteps), values: make([]float32, 0, protocol.MaxValues)}
 	for i := range b.scenes {
 		b.scenes[i].Items, b.scenes[i].World.Solids = make([]display.Item, 0, sceneParts), make([]display.Solid, 0, sceneParts)
 	}
@@ -40,10 +42,16 @@ func (b *batch) add(step *journal.Step) {
 		copied.Scene.CopyFrom(step.Scene)
 		b.shown++
 	}
+	if len(step.Values) > 0 {
+		b.values = append(b.values, step.Values...)
+		copied.Values = b.values
+	}
 	b.steps = append(b.steps, copied)
 }
 
-func (b *batch) full() bool { return len(b.steps) == batchSteps || b.shown == batchScenes }
+func (b *batch) full() bool {
+	return len(b.steps) == batchSteps || b.shown == batchScenes || len(b.values) > 0
+}
 
 // hasResults looks only at the last step, because a result closes its batch.
 func (b *batch) hasResults() bool { return b.steps[len(b.steps)-1].HasResults() }
@@ -55,4 +63,4 @@ func (b *batch) time() units.Time {
 	return 0
 }
 
-func (b *batch) reset() { b.steps, b.shown = b.steps[:0], 0 }
+func (b *batch) reset() { b.steps, b.shown, b.values = b.steps[:0], 0, b.values[:0] }

@@ -30,6 +30,12 @@ type Session struct {
 // Cast returns the simulated person of a session.
 type Cast func(task protocol.Task, header *journal.Session) (protocol.Participant, error)
 
+// Replay returns a session with its task as it stands after the last event. It changes nothing.
+func Replay(dir string) (*Session, error) { return replay(dir, nil) }
+
+// Task returns the session's task.
+func (s *Session) Task() protocol.Task { return s.task }
+
 // replay fails at any damage, or any difference between the journal and the task. Cast may be nil.
 func replay(dir string, cast Cast) (*Session, error) {
 	s := &Session{}
@@ -148,7 +154,7 @@ func (s *Session) writeDerivedFiles() error {
 	if tabulator, ok := s.task.(protocol.Tabulator); ok {
 		for _, derived := range tabulator.Tables() {
 			err := disk.Replace(filepath.Join(s.Dir, derived.Name+".csv"), func(out io.Writer) error {
-				return writeDerived(out, derived, s.Header.Simulated != nil)
+				return WriteTable(out, derived, s.Header.Simulated != nil)
 			})
 			if err != nil {
 				return err

@@ -83,8 +83,8 @@ func formatCell(cell any, decimals int) string {
 	return usertable.Inert(fmt.Sprint(cell))
 }
 
-// writeDerived writes one of a task's further tables. Its rows span sittings, so it carries only the first stamp.
-func writeDerived(out io.Writer, derived protocol.Table, simulated bool) error {
+// WriteTable writes a derived table as CSV. Its rows span sittings, so it carries only the first stamp.
+func WriteTable(out io.Writer, derived protocol.Table, simulated bool) error {
 	t := newTable(slices.Concat(derived.Columns, stampColumns()[:1]))
 	t.addHeader()
 	for row := range derived.Rows {

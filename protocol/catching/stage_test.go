@@ -78,6 +78,8 @@ func (b *bench) Animate(bool)                            {}
 func (b *bench) SetTimer(_ int, at units.Time)           { b.timer = at }
 func (b *bench) CancelTimer(int)                         { b.timer = 0 }
 func (b *bench) Record(row any)                          { b.trials, b.unsaved = append(b.trials, *row.(*trial)), b.unsaved+1 }
+func (b *bench) Compute(protocol.Function, []float32)    {}
+func (b *bench) Computed() []float32                     { return nil }
 func (b *bench) AwaitSaved()                             { b.unsaved = 0 }
 func (b *bench) Note(string, any)                        {}
 func (b *bench) Tell(line string, _ bool)                { b.told = append(b.told, line) }

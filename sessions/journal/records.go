@@ -102,6 +102,8 @@ type Step struct {
 	// Scene is what a Shown event showed, and Due when the task wanted it, or 0 for as soon as possible.
 	Scene *display.Scene `json:"scene,omitempty"`
 	Due   units.Time     `json:"due,omitempty"`
+	// Values are the results that a Computed event brought.
+	Values []float32 `json:"values,omitempty"`
 	// Trials holds finished trials, each as values in the order of the session's columns.
 	Trials [][]any `json:"trials,omitempty"`
 	Notes  []Note  `json:"notes,omitempty"`

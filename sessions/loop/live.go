@@ -42,7 +42,8 @@ type Outcome struct {
 type live struct {
 	*Loop
 	Ends
-	setup *protocol.Setup
+	setup  *protocol.Setup
+	worker *worker
 
 	drawn      display.Scene
 	drawnValid bool
@@ -60,7 +61,8 @@ type live struct {
 
 // Run plays one sitting from the given moment. After an error, the outcome gives it as the reason.
 func (l *Loop) Run(now units.Time, setup *protocol.Setup, ends Ends) (Outcome, error) {
-	run := &live{Loop: l, Ends: ends, setup: setup}
+	run := &live{Loop: l, Ends: ends, setup: setup, worker: startWorker(ends.Clock)}
+	defer run.worker.stop()
 	l.begin(now, setup)
 	err := run.dispatch()
 	for err == nil && l.stage.ending == nil {
@@ -77,6 +79,9 @@ func (l *Loop) Run(now units.Time, setup *protocol.Setup, ends Ends) (Outcome, e
 }
 
 func (r *live) dispatch() error {
+	if r.stage.compute && r.stage.job.function != nil {
+		r.worker.give(&r.stage.job)
+	}
 	for _, marker := range r.stage.markers {
 		r.mark(marker)
 	}
@@ -198,6 +203,10 @@ func (r *live) present() (input.Event, error) {
 
 // take returns whichever came first, up to a time: a device's event, a simulated one, or a timer.
 func (r *live) take(until units.Time) (input.Event, bool) {
+	if r.worker.finished() && r.stage.job.function != nil {
+		r.stage.computed = r.worker.results
+		return input.Event{Kind: input.Computed, Time: until, Arrived: until}, true
+	}
 	if !r.holding {
 		select {
 		case r.held = <-r.Queue.Events():

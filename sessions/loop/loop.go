@@ -37,6 +37,7 @@ func New(task protocol.Task, options Options) *Loop {
 	l := &Loop{newPrelude: options.Prelude, participant: options.Participant}
 	l.supervisor = supervisor{stage: &l.stage, main: task, pauseText: options.PauseText}
 	l.stage.markers, l.stage.sounds = make([]display.Marker, 0, 8), make([]display.Sound, 0, 8)
+	l.stage.job = newJob()
 	l.schedule = l.agenda.add
 	return l
 }
@@ -63,6 +64,8 @@ func (l *Loop) advance(e input.Event) {
 		l.step.Scene, l.step.Due, l.stage.pending = &l.shown, l.stage.due, false
 	case input.Timer:
 		l.stage.CancelTimer(e.ID)
+	case input.Computed:
+		l.step.Values, l.stage.job.function = l.stage.computed, nil
 	}
 	l.supervisor.handle(e)
 	l.step.Trials, l.step.Notes = l.stage.trials, l.stage.notes

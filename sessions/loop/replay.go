@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"reflect"
 	"slices"
 
@@ -25,6 +24,11 @@ func (l *Loop) Replay(recorded *journal.Step, sitting *journal.Sitting, columns 
 	} else {
 		if err := l.expects(recorded.Event, sitting); err != nil {
 			return err
+		}
+		if recorded.Event.Kind == input.Computed {
+			if err := l.stage.adopt(recorded.Values); err != nil {
+				return err
+			}
 		}
 		l.advance(*recorded.Event)
 		l.agenda.clear() // what a simulated participant went on to do is in the journal
@@ -105,7 +109,7 @@ func same(a, b any) bool {
 	switch a := a.(type) {
 	case float64:
 		b, ok := b.(float64)
-		return ok && (a == b || math.IsNaN(a) && math.IsNaN(b) || math.Abs(a-b) <= Tolerance*max(1, min(math.Abs(a), math.Abs(b))))
+		return ok && near(a, b, Tolerance)
 	case []any:
 		b, ok := b.([]any)
 		return ok && slices.EqualFunc(a, b, same)

@@ -19,6 +19,8 @@ type stage struct {
 	hasAhead bool
 	animate  bool
 	timers   [protocol.MaxTimers]units.Time
+	job      job
+	computed []float32
 
 	ending *Ending
 	output
@@ -32,6 +34,7 @@ type output struct {
 	markers    []display.Marker
 	sounds     []display.Sound
 	awaitSaved bool
+	compute    bool
 }
 
 // Ending says how a sitting ended.
@@ -54,6 +57,7 @@ func (o *output) clear() {
 // withdraw forgets every request that is still waiting.
 func (s *stage) withdraw() {
 	s.pending, s.hasAhead, s.timers = false, false, [protocol.MaxTimers]units.Time{}
+	s.job.function = nil
 }
 
 func (s *stage) Show(scene *display.Scene, at units.Time) {
