@@ -12,9 +12,9 @@ import (
 
 // tally holds the totals of the main trials.
 type tally struct {
-	points, spoiled, counted int
-	byCondition              [2]conditionTally
-	latest                   Scores
+	points, spoiled, untimed, counted int
+	byCondition                       [2]conditionTally
+	latest                            Scores
 }
 
 type conditionTally struct {
@@ -30,6 +30,8 @@ func (t *tally) add(row *Trial) {
 	t.points, t.latest = row.TotalPoints, row.Scores
 	if row.OK == 0 {
 		t.spoiled++
+	} else if math.IsNaN(row.OK) {
+		t.untimed++
 	}
 	if row.InLikelihood {
 		t.counted++
@@ -95,7 +97,11 @@ func (t *Task) Summary() string {
 	}
 	_ = table.Flush() // a strings.Builder never fails
 	latest := t.tally.latest
-	fmt.Fprintf(&text, "phi %s. Of %d main trials, %d count in the model and %d had spoiled timing.\n",
+	fmt.Fprintf(&text, "phi %s. Main trials: %d; counted in the model: %d; with spoiled timing: %d",
 		interval(latest.Phi, latest.PhiLow, latest.PhiHigh), main, t.tally.counted, t.tally.spoiled)
+	if t.tally.untimed > 0 {
+		fmt.Fprintf(&text, "; on an unsynchronised display: %d", t.tally.untimed)
+	}
+	fmt.Fprintln(&text, ".")
 	return text.String()
 }

@@ -32,7 +32,7 @@ func (s *Station) findGeometry(r *rig.Rig) {
 		guess := guessGeometry(monitor)
 		s.Setup.Screen = guess
 		s.fail("geometry", fmt.Sprintf("the screen's size and distance are not known; %.1f x %.1f cm at %.0f cm is a guess", guess.WidthCM, guess.HeightCM, guess.DistanceCM),
-			"write a rig file with `handeye new rig`, fill in width_cm, height_cm and distance_cm, and name it with --rig", OverrideGeometry)
+			"fill in width_cm, height_cm and distance_cm under [screen] in the rig file, which `handeye new rig` writes", OverrideGeometry)
 		return
 	}
 	s.Setup.Screen = screen
