@@ -12,6 +12,7 @@ import (
 	"log"
 	"runtime"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-gl/glfw/v3.3/glfw"
@@ -22,9 +23,10 @@ import (
 )
 
 const (
-	// pollSeconds bounds a stamp's error when the render thread reads an event off the shared X connection, which
-	// leaves the main thread nothing to wake on.
-	pollSeconds = 0.001
+	// While it draws or swaps, the render thread may read an event off the shared X connection, which leaves the main
+	// thread nothing to wake on. Polling then bounds the error of that event's stamp.
+	busyPollSeconds = 0.001
+	idlePollSeconds = 0.1
 	// wakeInterval is shorter than any screen saver's delay.
 	wakeInterval = 20 * time.Second
 )
@@ -34,8 +36,9 @@ func init() { runtime.LockOSThread() }
 
 // Desktop is the connection to the window system.
 type Desktop struct {
-	calls chan func()
-	input *reader // that of the open window; only the main thread touches it
+	calls   chan func()
+	drawing atomic.Bool
+	input   *reader // that of the open window; only the main thread touches it
 }
 
 // Run calls work on a locked thread of its own, and serves the desktop until it returns. The main goroutine calls it.
@@ -59,7 +62,11 @@ func Run(work func(*Desktop) error) error {
 			return err
 		default:
 		}
-		glfw.WaitEventsTimeout(pollSeconds)
+		if desktop.drawing.Load() {
+			glfw.WaitEventsTimeout(busyPollSeconds)
+		} else {
+			glfw.WaitEventsTimeout(idlePollSeconds)
+		}
 		if desktop.input != nil {
 			desktop.input.flush()
 			if now := clock.Now(); now.Sub(woken) > wakeInterval {
@@ -92,7 +99,15 @@ func (d *Desktop) onMainThread(call func()) {
 		defer close(done)
 		call()
 	}
+	glfw.PostEmptyEvent()
 	<-done
+}
+
+// useConnection says whether the render thread may be reading from the window system.
+func (d *Desktop) useConnection(using bool) {
+	if !d.drawing.Swap(using) {
+		glfw.PostEmptyEvent()
+	}
 }
 
 // Monitors lists the screens, the primary one first.

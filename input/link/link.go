@@ -47,7 +47,10 @@ func (l *Link) Close() {
 
 func (l *Link) keep() {
 	defer close(l.done)
-	priority.ClaimInputThread()
+	// Handing work to and from a thread of its own is most of what a fast tracker costs.
+	if tracker, ok := l.driver.(input.Unhurried); !ok || !tracker.IsUnhurried() {
+		priority.ClaimInputThread()
+	}
 	for {
 		err := l.read()
 		_ = l.driver.Close() // a lost device often fails to close as well, which adds nothing

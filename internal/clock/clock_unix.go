@@ -3,14 +3,14 @@
 package clock
 
 import (
-	"golang.org/x/sys/unix"
+	_ "unsafe" // for go:linkname
 
 	"handeye/units"
 )
 
 // Now reads CLOCK_MONOTONIC, which the kernel's input stamps and the graphics driver's swap stamps also use.
-func Now() units.Time {
-	var now unix.Timespec
-	_ = unix.ClockGettime(unix.CLOCK_MONOTONIC, &now) // fails only for an unknown clock
-	return units.Time(now.Nano())
-}
+// It takes the runtime's reading, because a system call would wake the scheduler's monitor thread each time.
+func Now() units.Time { return units.Time(nanotime()) }
+
+//go:linkname nanotime runtime.nanotime
+func nanotime() int64
