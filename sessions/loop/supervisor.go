@@ -14,13 +14,15 @@ import (
 
 const stopKey = "q"
 
-// supervisor gives every task its pausing and stopping. It is as pure as a task is, and is replayed with it.
+// supervisor gives every task its pausing, stopping and recalibrating. It is as pure as a task is, and is replayed with it.
 type supervisor struct {
 	stage     *stage
 	main      protocol.Task
 	pauseText string
 
 	setup *protocol.Setup
+	// adjusted is the setup that tasks get. A recalibration changes it, and leaves the sitting's own as it began.
+	adjusted *protocol.Setup
 	// prelude, while it lasts, runs in place of the main task.
 	prelude      protocol.Task
 	preludeStage preludeStage
@@ -31,6 +33,7 @@ type supervisor struct {
 	paused     bool
 	pausedAt   units.Time
 	pauseScene display.Scene
+	commands
 }
 
 // preludeStage turns the successful end of a prelude into the start of the experiment.
@@ -45,6 +48,9 @@ func (p *preludeStage) End(complete bool, reason string) {
 	}
 }
 
+// PauseTopic is the topic of a Pause.
+const PauseTopic = "pause"
+
 // Pause is the journalled note of a pause, or of going on after one.
 type Pause struct {
 	Paused bool     `json:"paused"`
@@ -52,8 +58,9 @@ type Pause struct {
 }
 
 func (s *supervisor) begin(now units.Time, setup *protocol.Setup, prelude protocol.Task) {
+	adjusted := *setup
 	*s = supervisor{
-		stage: s.stage, main: s.main, pauseText: s.pauseText, setup: setup,
+		stage: s.stage, main: s.main, pauseText: s.pauseText, setup: setup, adjusted: &adjusted, commands: newCommands(),
 		prelude: prelude, preludeStage: preludeStage{stage: s.stage}, lost: map[string]string{},
 	}
 	s.stage.ending = nil
@@ -71,17 +78,24 @@ func (s *supervisor) beginTask(now units.Time) {
 	s.stage.withdraw()
 	s.stage.animate = false
 	task, stage := s.current()
-	task.Begin(now, s.setup, stage)
+	task.Begin(now, s.adjusted, stage)
 }
 
 func (s *supervisor) handle(e input.Event) {
 	s.notice(e)
 	if s.paused {
 		s.handlePaused(e)
-		return
+	} else {
+		s.handleRunning(e)
 	}
+	s.saveRemarks()
+}
+
+func (s *supervisor) handleRunning(e input.Event) {
 	task, stage := s.current()
-	task.Handle(e, stage)
+	if !e.IsCommand() {
+		task.Handle(e, stage)
+	}
 	now := max(e.Time, e.Arrived)
 	if s.prelude != nil && s.preludeStage.passed {
 		s.prelude, task = nil, s.main
@@ -93,13 +107,17 @@ func (s *supervisor) handle(e input.Event) {
 		s.stage.End(false, s.stopAsked)
 	case s.pauseAsked:
 		s.pause(now)
+	case s.recalibrate != "":
+		s.goOn(now)
 	}
 }
 
 func (s *supervisor) notice(e input.Event) {
 	switch {
-	case e.IsPress(input.KeyEscape):
-		s.pauseAsked = true
+	case e.IsPress(input.KeyEscape) || e.Kind == input.PauseAsked:
+		s.pauseAsked, s.goOnAsked, s.recalibrate = true, false, ""
+	case e.IsCommand():
+		s.command(e)
 	case e.Kind == input.Stop:
 		s.stopAsked = cmp.Or(e.Name, "stopped")
 	case e.Kind == input.DeviceLost:
@@ -118,7 +136,7 @@ func (s *supervisor) notice(e input.Event) {
 func (s *supervisor) pause(now units.Time) {
 	s.paused, s.pausedAt = true, now
 	s.stage.withdraw()
-	s.stage.Note("pause", Pause{Paused: true, Lost: slices.Sorted(maps.Keys(s.lost))})
+	s.stage.Note(PauseTopic, Pause{Paused: true, Lost: slices.Sorted(maps.Keys(s.lost))})
 	s.stage.Tell("Paused. In the experiment's window, space goes on and Q stops.", false)
 	s.stage.AwaitSaved()
 	// A headset keeps its room, so that the participant is not left standing in the dark.
@@ -126,6 +144,13 @@ func (s *supervisor) pause(now units.Time) {
 	world.Solids, world.Gaze = nil, units.Vec3{}
 	s.pauseScene = display.Scene{Name: protocol.ScenePaused, World: world}
 	s.showPause()
+}
+
+// goOn takes the task up again, after any recalibration that was asked for.
+func (s *supervisor) goOn(now units.Time) {
+	s.paused, s.pauseAsked, s.goOnAsked = false, false, false
+	s.startRecalibration()
+	s.beginTask(now)
 }
 
 func (s *supervisor) showPause() {
@@ -149,10 +174,9 @@ func (s *supervisor) handlePaused(e input.Event) {
 		s.stage.End(false, s.stopAsked)
 	case fresh && e.IsPress(stopKey):
 		s.stage.End(false, "stopped at the keyboard")
-	case fresh && s.setup.GoesOn(e) && len(s.lost) == 0:
-		s.paused, s.pauseAsked = false, false
-		s.stage.Note("pause", Pause{})
-		s.beginTask(max(e.Time, e.Arrived))
+	case (s.goOnAsked || s.recalibrate != "" || fresh && s.setup.GoesOn(e)) && len(s.lost) == 0:
+		s.stage.Note(PauseTopic, Pause{})
+		s.goOn(max(e.Time, e.Arrived))
 	case e.Kind == input.DeviceLost || e.Kind == input.DeviceFound:
 		s.showPause()
 	case e.Kind == input.Frame:
