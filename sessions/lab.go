@@ -8,6 +8,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"os"
+	"os/exec"
 	"time"
 
 	"github.com/pelletier/go-toml/v2"
@@ -16,6 +17,7 @@ import (
 	"handeye/sessions/journal"
 	"handeye/sessions/rig"
 	"handeye/sessions/station"
+	"handeye/sessions/web/feed"
 )
 
 // Lab runs sessions. The command plugs in the parts that this package may not import.
@@ -25,6 +27,8 @@ type Lab struct {
 	Cast         Cast
 	// Covers fails if a font lacks a character of the texts.
 	Covers func(font []byte, texts []string) error
+	// Console returns the command that serves a live console. If it is nil, sessions have none.
+	Console func() *exec.Cmd
 	// Results gets what a session found, and Messages all else.
 	Results, Messages io.Writer
 }
@@ -59,7 +63,7 @@ func (l *Lab) Run(ctx context.Context, request Request) error {
 	if err != nil {
 		return err
 	}
-	return l.withStation(request.Design.Protocol, header, request.Bench, request.Data, func(st *station.Station) error {
+	return l.withStation(request.Design.Protocol, header, request.Bench, request.Data, func(st *station.Station, console *feed.Feed) error {
 		if st.HasStandIn() && header.Simulated == nil {
 			header.Simulated = &journal.Simulation{StandIn: true}
 		}
@@ -73,7 +77,7 @@ func (l *Lab) Run(ctx context.Context, request Request) error {
 		}
 		defer s.close()
 		fmt.Fprintf(l.Messages, "Session %s: seed %d%s.\n", dir, header.Plan.Seed, orderWords(header.Plan.Order))
-		return l.conclude(s, s.sit(ctx, st, l.Messages))
+		return l.conclude(s, s.sit(ctx, st, console, l.Messages))
 	})
 }
 
@@ -120,12 +124,12 @@ func (l *Lab) Resume(ctx context.Context, dir, rigPath, touch string, overrides 
 	if bench.Rig, err = s.nextRig(rigPath, touch, l.Messages); err != nil {
 		return err
 	}
-	return l.withStation(s.protocol, &s.Header, bench, dir, func(st *station.Station) error {
+	return l.withStation(s.protocol, &s.Header, bench, dir, func(st *station.Station, console *feed.Feed) error {
 		if st.HasStandIn() && s.Header.Simulated == nil {
 			return errors.New("a recording or a simulated device cannot go on with a real person's session: name real devices with --rig or --touch")
 		}
 		fmt.Fprintf(l.Messages, "Resuming %s after %d trials.\n", dir, len(s.Trials))
-		return l.conclude(s, s.sit(ctx, st, l.Messages))
+		return l.conclude(s, s.sit(ctx, st, console, l.Messages))
 	})
 }
 
@@ -144,15 +148,17 @@ func (s *Session) nextRig(path, touch string, messages io.Writer) (*rig.Rig, err
 	return rig.Load(source.Path, source.Touch)
 }
 
-// withStation opens the rig that a session needs, and calls use if the rig suits the protocol.
-func (l *Lab) withStation(p protocol.Protocol, header *journal.Session, bench Bench, data string, use func(*station.Station) error) error {
+// withStation opens the rig that a session needs, and calls use if the rig suits the protocol. The console
+// may be nil.
+func (l *Lab) withStation(p protocol.Protocol, header *journal.Session, bench Bench, data string, use func(*station.Station, *feed.Feed) error) error {
+	var console *feed.Feed
 	suit := func(st *station.Station) error {
 		report, err := p.Suit(&st.Setup)
 		if err != nil {
 			return err
 		}
 		fmt.Fprint(l.Messages, st.Briefly(), report)
-		return use(st)
+		return use(st, console)
 	}
 	simulation := header.Simulated
 	if simulation != nil && simulation.Virtual != nil {
@@ -166,6 +172,9 @@ func (l *Lab) withStation(p protocol.Protocol, header *journal.Session, bench Be
 	if simulation != nil && !simulation.StandIn {
 		needs.Simulated, needs.SimulatedStreams = true, simulatedStreams(description)
 	}
+	if console = l.startConsole(); console != nil {
+		defer console.Close()
+	}
 	return l.WithHardware(func(hardware station.Hardware) error {
 		st, err := station.Open(bench.Rig, needs, hardware)
 		if err != nil {
@@ -174,6 +183,20 @@ func (l *Lab) withStation(p protocol.Protocol, header *journal.Session, bench Be
 		defer st.Close()
 		return suit(st)
 	})
+}
+
+// startConsole comes before the rig is opened, which raises this process's priority and covers the terminal.
+func (l *Lab) startConsole() *feed.Feed {
+	if l.Console == nil {
+		return nil
+	}
+	console, err := feed.Start(l.Console())
+	if err != nil {
+		fmt.Fprintf(l.Messages, "The session will have no console: %v.\n", err)
+		return nil
+	}
+	fmt.Fprintf(l.Messages, "Console: %s\n", console.URL)
+	return console
 }
 
 // conclude says what a sitting found and where it is, also after a failure.

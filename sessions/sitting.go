@@ -10,14 +10,16 @@ import (
 	"time"
 
 	"handeye/sessions/journal"
+	"handeye/sessions/loop"
 	"handeye/sessions/station"
+	"handeye/sessions/web/feed"
 )
 
 // garbageAllowance is how much may pile up, as in a very long pause, before the collector runs unasked.
 const garbageAllowance = 256 << 20
 
-// sit runs the session on a station until it is complete or stopped.
-func (s *Session) sit(ctx context.Context, st *station.Station, messages io.Writer) error {
+// sit runs the session on a station until it is complete or stopped. The console may be nil.
+func (s *Session) sit(ctx context.Context, st *station.Station, console *feed.Feed, messages io.Writer) error {
 	virtual := s.Header.Simulated != nil && s.Header.Simulated.Virtual != nil
 	sitting := &Sitting{Sitting: journal.Sitting{
 		Number: len(s.Sittings) + 1, Started: time.Now(), Clock: st.Ends.Clock.Now(), Program: Version(), Follows: s.whole,
@@ -36,7 +38,11 @@ func (s *Session) sit(ctx context.Context, st *station.Station, messages io.Writ
 		if !virtual {
 			defer holdGarbage()()
 		}
-		outcome, playErr := st.Play(ctx, s.loop, sitting.Clock, recorder, messages)
+		var watched loop.Recorder = recorder
+		if console != nil {
+			watched = console.Attach(s.Dir, st.Ends.Queue, recorder)
+		}
+		outcome, playErr := st.Play(ctx, s.loop, sitting.Clock, watched, messages)
 		err, ending = playErr, &journal.Ending{Complete: outcome.Complete, Reason: outcome.Reason, MissedFrames: outcome.MissedFrames}
 	}
 	ending.Ended, ending.Streams = time.Now(), st.Health()

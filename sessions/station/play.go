@@ -14,6 +14,12 @@ import (
 	"handeye/units"
 )
 
+// Listener is a recorder that also wants the experimenter's lines.
+type Listener interface {
+	// Tell must not wait.
+	Tell(loop.Line)
+}
+
 // Play runs a loop on the station from the given moment, until its task ends. Cancelling ctx stops it between trials.
 func (s *Station) Play(ctx context.Context, l *loop.Loop, now units.Time, recorder loop.Recorder, messages io.Writer) (loop.Outcome, error) {
 	defer context.AfterFunc(ctx, func() {
@@ -28,7 +34,11 @@ func (s *Station) Play(ctx context.Context, l *loop.Loop, now units.Time, record
 	}()
 	ends := s.Ends
 	ends.Recorder = recorder
+	listener, listens := recorder.(Listener)
 	ends.Tell = func(line loop.Line) {
+		if listens {
+			listener.Tell(line)
+		}
 		if len(lines) < cap(lines) && (!virtual || !line.Status) {
 			lines <- line
 		}
