@@ -98,7 +98,7 @@ func (l *likelihood) ascend(start point) point {
 			floats.Add(floats.MulTo(angles, x, unit), origin)
 			latest = l.atAngles(angles, scores)
 		}
-		if latest.height > best.height+1e-12 {
+		if latest.height > best.height+1e-13 {
 			best = latest
 		}
 	}
@@ -112,9 +112,9 @@ func (l *likelihood) ascend(start point) point {
 		},
 	}
 	// The search ends when rounding would hide any further gain. However it ends, the best point seen is the answer.
-	rounding := 2e-14 * (1 - best.height)
+	rounding := 1e-15 * (1 - best.height)
 	_, _ = optimize.Minimize(problem, make([]float64, len(origin)),
-		&optimize.Settings{GradientThreshold: math.Sqrt(rounding), FuncEvaluations: 500, Converger: &optimize.FunctionConverge{Relative: 1e-14, Iterations: 2}},
+		&optimize.Settings{GradientThreshold: math.Sqrt(rounding), FuncEvaluations: 500, Converger: &optimize.FunctionConverge{Relative: 1e-16, Iterations: 2}},
 		&optimize.BFGS{Linesearcher: &optimize.MoreThuente{DecreaseFactor: 1e-4, CurvatureFactor: 0.9}})
 	return best
 }
