@@ -71,9 +71,17 @@ func (s *supervisor) saveRemarks() {
 	}
 }
 
-// startRecalibration has nothing to do for gaze: a task that uses gaze calibrates it whenever it begins again.
+func (s *supervisor) forgetGaze() {
+	if user, ok := s.main.(protocol.GazeUser); ok {
+		user.ForgetGaze()
+	}
+}
+
 func (s *supervisor) startRecalibration() {
-	if s.recalibrate == input.Touch {
+	switch s.recalibrate {
+	case input.Gaze:
+		s.forgetGaze()
+	case input.Touch:
 		s.prelude = &touchRecalibration{TouchTask: calibration.NewTouchTask(cmp.Or(s.setup.DriftTolerance, usualTolerance)), setup: s.adjusted}
 		s.preludeStage.passed = false
 	}

@@ -123,6 +123,9 @@ func (s *supervisor) notice(e input.Event) {
 	case e.Kind == input.DeviceLost:
 		s.lost[e.Source], s.pauseAsked = e.Name, true
 		s.stage.Tell(fmt.Sprintf("LOST %s: %s", e.Source, e.Name), false)
+		if e.Source == input.Gaze || e.Source == input.Head || e.Source == input.Display {
+			s.forgetGaze()
+		}
 	case e.Kind == input.DeviceFound:
 		delete(s.lost, e.Source)
 		s.stage.Tell(fmt.Sprintf("%s is back: %s", e.Source, e.Name), false)
