@@ -19,7 +19,8 @@ import (
 )
 
 func newDriver(settings input.Tracker) *tracking.Driver {
-	return tracking.NewDriver(&Source{Settings: settings}, trackingtest.Patient(settings), units.Screen{})
+	settings.Silence = 10_000
+	return tracking.NewDriver(&Source{Settings: settings}, settings, units.Screen{})
 }
 
 func labels(text string) (list []input.Label) {
@@ -67,7 +68,8 @@ func posesComeIn(t *testing.T) {
 		t.Errorf("a time is %v out", wrong)
 	}
 	stop()
-	if err := inputtest.ReadUntilError(t, driver); !strings.Contains(err.Error(), "lsl:mocap hung up") {
+	// liblsl mostly reports the loss at once. Now and then it does not, and silence shows it.
+	if err := inputtest.ReadUntilError(t, driver); !strings.Contains(err.Error(), "lsl:mocap") {
 		t.Errorf("got %v", err)
 	}
 }

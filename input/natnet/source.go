@@ -61,7 +61,7 @@ func (s *Source) Open(out *tracking.Batch) (device tracking.Device, err error) {
 }
 
 func (s *Source) start(out *tracking.Batch) error {
-	// Asking for version 0 leaves the server at its own, which is the one that its answer states.
+	// No version is asked for, so frames are read in the one that the answer states.
 	hello := make([]byte, nameSize+8)
 	copy(hello, "handeye")
 	if err := s.ask(message(messageConnect, hello), attempts, out, func() bool { return s.decoder.Server != nil }); err != nil {

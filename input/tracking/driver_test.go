@@ -140,6 +140,25 @@ func TestASilentBodyExpiresOnceAndAFrozenDeviceIsLost(t *testing.T) {
 	}
 }
 
+func TestADeviceThatSendsInChunksDoesNotExpireBetweenThem(t *testing.T) {
+	t.Parallel()
+	b := newBench(t, headOnly())
+	var chunk []Sample
+	for tick := 1; tick <= 400; tick++ {
+		if chunk = append(chunk, pose("a", tick)); tick%10 != 0 {
+			_ = b.read(tick)
+			continue
+		}
+		_ = b.read(tick, chunk...)
+		if chunk = nil; tick == 200 {
+			b.log = nil // by now its ways are known
+		}
+	}
+	if got := len(b.only(input.PoseSample, input.Head)); got != 200 {
+		t.Errorf("200 samples gave %d events", got)
+	}
+}
+
 func TestAHangUpIsALossInASessionAndTheEndOfASurvey(t *testing.T) {
 	t.Parallel()
 	for ends, settings := range map[bool]input.Tracker{false: headOnly(), true: {}} {

@@ -80,7 +80,8 @@ func (d *Driver) deliver(s *stream, sample *Sample, emit func(input.Event)) {
 		return
 	}
 	admitted := d.surveying || s.admit(arrived, d.maxRate())
-	s.heard, d.heard = arrived, arrived
+	s.hear(arrived)
+	d.heard = arrived
 	if !admitted {
 		s.health.Excess++
 		return

@@ -26,7 +26,8 @@ type stream struct {
 	mount  units.Pose
 
 	clock ClockMap
-	pace  pace
+	// pace is that of the samples' stamps, and deliveries that of their arrivals, which may come in chunks.
+	pace, deliveries pace
 	// last is the latest event passed on. Stamp and number are those of the latest new sample, if there has been one
 	// on this run of the device's clock.
 	last          input.Event
@@ -50,7 +51,7 @@ type stream struct {
 // reconnect forgets what held only for the last connection.
 func (s *stream) reconnect(now units.Time) {
 	s.clock.Forget()
-	s.running, s.heard, s.pace, s.connected = false, 0, pace{}, now
+	s.running, s.heard, s.connected, s.pace, s.deliveries = false, 0, now, pace{}, pace{}
 }
 
 // stampOf returns a sample's time on our clock, or false if the sample is not new.
@@ -91,6 +92,14 @@ func (s *stream) countLost(sample *Sample, stamp int64) {
 	s.health.Lost += lost
 }
 
+// hear notes the arrival of a new sample.
+func (s *stream) hear(arrived units.Time) {
+	if wait := arrived.Sub(s.heard); s.heard != 0 && wait > time.Millisecond/2 {
+		s.deliveries.step(wait)
+	}
+	s.heard = arrived
+}
+
 // admit applies the rate limit to a new sample.
 func (s *stream) admit(arrived units.Time, limit units.Hertz) bool {
 	burst := burstSeconds * float64(limit)
@@ -121,7 +130,7 @@ func (s *stream) pass(e *input.Event, continuing bool) {
 
 // isOverdue reports whether a body has been silent for longer than its pace explains.
 func (s *stream) isOverdue(now units.Time) bool {
-	return s.pace.period > 0 && now.Sub(s.heard) > max(staleAfter, stalePeriods*s.pace.period)
+	return s.pace.period > 0 && now.Sub(s.heard) > max(staleAfter, stalePeriods*max(s.pace.period, s.deliveries.period))
 }
 
 // expire says once that the latest sample no longer holds. Some devices show lost tracking only by silence.

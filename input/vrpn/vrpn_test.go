@@ -8,11 +8,13 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
 	"handeye/input"
 	"handeye/input/inputtest"
+	"handeye/input/link"
 	"handeye/input/tracking"
 	"handeye/input/tracking/standin"
 	"handeye/input/tracking/trackingtest"
@@ -108,4 +110,36 @@ func BenchmarkDecode(b *testing.B) { inputtest.Rate(b, 1, steadyState(b)) }
 
 func FuzzDecoder(f *testing.F) {
 	trackingtest.FuzzStream(f, append(greeting(), pose()...), func() tracking.Decoder { return &Decoder{} })
+}
+
+func TestASessionLosesAndFindsAServerThatRestartsWithANewClock(t *testing.T) {
+	server, err := StandIn(standin.AnyPort, standin.Script{Rate: 200, Bodies: 1, Epoch: time.Hour})
+	address, queue := trackingtest.Serving(t)(server, err), input.NewQueue()
+	connection, err := link.Open(newDriver(address, trackingtest.Patient(input.Tracker{Head: &input.Stream{Body: "Body0"}})), "mocap", queue.Push)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer connection.Close()
+	var latest input.Event
+	await := func(kind input.Kind) (e input.Event) {
+		for e.Kind != kind || e.Invalid {
+			if e = <-queue.Events(); e.Kind == input.PoseSample {
+				if e.Time < latest.Time {
+					t.Fatalf("%+v came after %+v", e, latest)
+				}
+				latest = e
+			}
+		}
+		return e
+	}
+	await(input.PoseSample)
+	server.Close()
+	if lost := await(input.DeviceLost); lost.Source != "mocap" || !latest.Invalid {
+		t.Errorf("%+v came after %+v", lost, latest)
+	}
+	trackingtest.Serving(t)(StandIn(address, standin.Script{Rate: 200, Bodies: 1}))
+	found := await(input.DeviceFound)
+	if e := await(input.PoseSample); e.DeviceTime > int64(time.Minute) || e.Time.Sub(found.Time).Abs() > 10*time.Second {
+		t.Errorf("%+v came after %+v", e, found)
+	}
 }
