@@ -12,7 +12,6 @@ import (
 	"log"
 	"runtime"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/go-gl/glfw/v3.3/glfw"
@@ -23,10 +22,8 @@ import (
 )
 
 const (
-	// While it draws or swaps, the render thread may read an event off the shared X connection, which leaves the main
-	// thread nothing to wake on. Polling then bounds the error of that event's stamp.
-	busyPollSeconds = 0.001
-	idlePollSeconds = 0.1
+	// longestWait is how long a call for the main thread may have to wait.
+	longestWait = 20 * time.Millisecond
 	// wakeInterval is shorter than any screen saver's delay.
 	wakeInterval = 20 * time.Second
 )
@@ -36,9 +33,8 @@ func init() { runtime.LockOSThread() }
 
 // Desktop is the connection to the window system.
 type Desktop struct {
-	calls   chan func()
-	drawing atomic.Bool
-	input   *reader // that of the open window; only the main thread touches it
+	calls chan func()
+	input *reader // that of the open window; only the main thread touches it
 }
 
 // Run calls work on a locked thread of its own, and serves the desktop until it returns. The main goroutine calls it.
@@ -62,13 +58,9 @@ func Run(work func(*Desktop) error) error {
 			return err
 		default:
 		}
-		if desktop.drawing.Load() {
-			glfw.WaitEventsTimeout(busyPollSeconds)
-		} else {
-			glfw.WaitEventsTimeout(idlePollSeconds)
-		}
+		woke := processEvents()
 		if desktop.input != nil {
-			desktop.input.flush()
+			desktop.input.flush(woke)
 			if now := clock.Now(); now.Sub(woken) > wakeInterval {
 				keepAwake()
 				woken = now
@@ -99,15 +91,7 @@ func (d *Desktop) onMainThread(call func()) {
 		defer close(done)
 		call()
 	}
-	glfw.PostEmptyEvent()
 	<-done
-}
-
-// useConnection says whether the render thread may be reading from the window system.
-func (d *Desktop) useConnection(using bool) {
-	if !d.drawing.Swap(using) {
-		glfw.PostEmptyEvent()
-	}
 }
 
 // Monitors lists the screens, the primary one first.

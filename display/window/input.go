@@ -3,6 +3,7 @@
 package window
 
 import (
+	"cmp"
 	"strconv"
 	"sync/atomic"
 
@@ -10,13 +11,15 @@ import (
 
 	"handeye/input"
 	"handeye/internal/clock"
+	"handeye/units"
 )
 
 // reader turns GLFW's callbacks into events, on the main thread.
 type reader struct {
-	push  func(input.Event)
-	burst []input.Event
-	keys  map[glfw.Key]string
+	push       func(input.Event)
+	burst      []input.Event
+	burstBegan units.Time
+	keys       map[glfw.Key]string
 
 	// The pointer moves in the window's own units, which are not pixels on a scaled desktop.
 	width, height     int
@@ -49,19 +52,18 @@ func listen(handle *glfw.Window, options Options, push func(input.Event)) *reade
 	return r
 }
 
-// add stamps an event. Those of one burst were read from the system together, so they share the first one's stamp.
 func (r *reader) add(e input.Event) {
 	if len(r.burst) == 0 {
-		e.Time = clock.Now()
-	} else {
-		e.Time = r.burst[0].Time
+		r.burstBegan = clock.Now()
 	}
-	e.Arrived = e.Time
 	r.burst = append(r.burst, e)
 }
 
-func (r *reader) flush() {
+// flush passes on a burst. Its events were read from the system together, so they share a stamp: the moment at which
+// the thread woke for them if that is known, else that of the first callback.
+func (r *reader) flush(woke units.Time) {
 	for _, e := range r.burst {
+		e.Time, e.Arrived = cmp.Or(woke, r.burstBegan), r.burstBegan
 		r.push(e)
 	}
 	r.burst = r.burst[:0]

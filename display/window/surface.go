@@ -69,8 +69,6 @@ func (s *Surface) NextFrame() (units.Time, error) {
 
 // Draw implements display.Surface. It waits for the drawing, so that a later swap has nothing left to do.
 func (s *Surface) Draw(scene *display.Scene) error {
-	s.window.desktop.useConnection(true)
-	defer s.window.desktop.useConnection(false)
 	width, height := s.window.Size()
 	err := s.renderer.Draw(scene, width, height)
 	gl.Finish()
@@ -96,8 +94,6 @@ func (s *Surface) Present() (units.Time, error) {
 }
 
 func (s *Surface) swap() (stamps refresh.Stamps) {
-	s.window.desktop.useConnection(true)
-	defer s.window.desktop.useConnection(false)
 	s.window.Handle.SwapBuffers()
 	stamps.Returned = clock.Now()
 	if s.driverStamp != nil {

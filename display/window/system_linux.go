@@ -5,8 +5,20 @@ package window
 /*
 #cgo LDFLAGS: -lX11
 #include <X11/Xlib.h>
+#include <poll.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <time.h>
+
+// Returns when there may be events, with the time of waking. It looks each millisecond, because the render thread can
+// read an event off the shared connection and leave nothing to wake on. Looking from Go would cost a tenth of a core.
+static int64_t await_events(Display *display, int milliseconds) {
+	struct pollfd connection = {ConnectionNumber(display), POLLIN};
+	struct timespec now;
+	while (milliseconds-- > 0 && !XEventsQueued(display, QueuedAfterFlush) && poll(&connection, 1, 1) == 0) {}
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
+}
 
 static int64_t last_swap_microseconds(void *wait_for_swap, Display *display, XID drawable) {
 	int64_t time, refreshes, swaps;
@@ -33,6 +45,13 @@ import (
 )
 
 func x11() *C.Display { return (*C.Display)(unsafe.Pointer(glfw.GetX11Display())) }
+
+// processEvents waits for events and runs their callbacks. It returns when it woke for them.
+func processEvents() units.Time {
+	woke := C.await_events(x11(), C.int(longestWait.Milliseconds()))
+	glfw.PollEvents()
+	return units.Time(woke)
+}
 
 // driverStamps returns a function that waits for the last swap and gives the driver's time for it, or nil.
 func driverStamps(handle *glfw.Window) func() units.Time {

@@ -8,6 +8,12 @@ import (
 	"handeye/units"
 )
 
+// processEvents waits for events and runs their callbacks. It cannot tell when it woke for them.
+func processEvents() units.Time {
+	glfw.WaitEventsTimeout(longestWait.Seconds())
+	return 0
+}
+
 func driverStamps(*glfw.Window) func() units.Time { return nil }
 
 // isComposited is true because these desktops always composite, and do not say when a full screen bypasses that.

@@ -57,7 +57,6 @@ func (d *Desktop) Open(options Options, push func(input.Event)) (*Window, error)
 	}
 	if options.Mirror {
 		glfw.SwapInterval(0)
-		d.useConnection(true) // a headset draws all the time
 	} else {
 		glfw.SwapInterval(1)
 	}
