@@ -23,6 +23,7 @@ type commands struct {
 	Check    checkCommand    `cmd:"" help:"Say whether the rig is fit to run."`
 	setupCommands
 	analysisCommands
+	viewCommands
 
 	Version kong.VersionFlag `help:"Print the version."`
 }
