@@ -12,7 +12,7 @@ import (
 )
 
 func newLab() *sessions.Lab {
-	return &sessions.Lab{WithHardware: withHardware, Cast: cast, Covers: typeset.Covers, Results: os.Stdout, Messages: os.Stderr}
+	return &sessions.Lab{WithHardware: withHardware, Cast: cast, Covers: typeset.Covers, Console: consoleAt(""), Results: os.Stdout, Messages: os.Stderr}
 }
 
 // perform opens a rig, and runs a task that belongs to no session, such as a calibration, to its end.

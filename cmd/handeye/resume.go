@@ -7,8 +7,9 @@ type resumeCommand struct {
 	Rig     string `placeholder:"FILE" help:"The rig file. The default is that of the last sitting."`
 	Touch   string `placeholder:"DEVICE" help:"The touch device, in place of the rig's."`
 	overrideFlags
+	consoleFlags
 }
 
 func (c *resumeCommand) Run(ctx context.Context) error {
-	return newLab().Resume(ctx, c.Session, c.Rig, c.Touch, c.Override)
+	return c.lab().Resume(ctx, c.Session, c.Rig, c.Touch, c.Override)
 }

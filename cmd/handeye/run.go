@@ -12,6 +12,7 @@ type runCommand struct {
 	sessionFlags
 	rigFlags
 	overrideFlags
+	consoleFlags
 	Simulate bool `help:"Let a simulated person play, in real time in the window."`
 }
 
@@ -29,5 +30,5 @@ func (c *runCommand) Run(ctx context.Context) error {
 	if request.Bench.Rig, err = c.load(); err != nil {
 		return err
 	}
-	return newLab().Run(ctx, request)
+	return c.lab().Run(ctx, request)
 }
