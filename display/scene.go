@@ -73,9 +73,9 @@ type Scene struct {
 // CopyFrom makes s a deep copy of other. It allocates only if other has more parts than s has ever held.
 func (s *Scene) CopyFrom(other *Scene) {
 	items, solids := s.Items[:0], s.World.Solids[:0]
+	items, solids = append(items, other.Items...), append(solids, other.World.Solids...)
 	*s = *other
-	s.Items = append(items, other.Items...)
-	s.World.Solids = append(solids, other.World.Solids...)
+	s.Items, s.World.Solids = items, solids
 }
 
 // Equal reports whether the two scenes look and act exactly alike.

@@ -60,8 +60,12 @@ func New(look display.Look) (*Renderer, error) {
 
 func (r *Renderer) warmUp() error {
 	black := display.Color{0, 0, 0, 1}
-	for _, shape := range []display.Shape{display.Disc, display.Text} {
-		item := display.Item{Shape: shape, Size: r.look.Screen.HeightCM / 2, Color: black, Text: "o"}
+	items := []display.Item{{Shape: display.Disc}, {Shape: display.Text, Text: "o"}, {Shape: display.Grating, Wave: display.Wave{Period: 1}}}
+	for name := range r.look.Images {
+		items = append(items, display.Item{Shape: display.Image, Text: name})
+	}
+	for _, item := range items {
+		item.Size, item.Stroke, item.Color = r.look.Screen.HeightCM/2, r.look.Screen.HeightCM/2, black
 		if err := r.Draw(&display.Scene{Items: []display.Item{item, item}}, 32, 32); err != nil {
 			return err
 		}
@@ -132,7 +136,7 @@ func (r *Renderer) begin() {
 }
 
 func (r *Renderer) clear(color display.Color) {
-	level := func(channel int) float32 { return float32(r.curve.Level(float64(color[channel]))) }
+	level := func(channel int) float32 { return float32(nearestLevel(r.curve, color[channel])) }
 	gl.ClearColor(level(0), level(1), level(2), 1)
 	gl.Clear(gl.COLOR_BUFFER_BIT)
 }
