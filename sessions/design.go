@@ -1,6 +1,7 @@
 package sessions
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -30,25 +31,38 @@ func LoadDesign(nameOrPath, hand string, changes []string) (*Design, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &Design{Files: map[string][]byte{}, Name: strings.TrimLeft(strings.TrimSuffix(filepath.Base(nameOrPath), filepath.Ext(nameOrPath)), ".")}
-	if d.Protocol, err = catalog.Load(file); err != nil {
+	written, err := catalog.Load(file)
+	if err != nil {
 		return nil, err
 	}
-	if entry, ok := catalog.Find(d.Protocol.Describe().Task); ok && hand != "" {
-		changes = append(slices.Clone(changes), entry.HandKey+"="+hand)
+	if hand != "" {
+		changes = append(slices.Clone(changes), catalog.HandKey(file)+"="+hand)
 	}
-	if len(changes) > 0 {
-		if d.Protocol, err = catalog.Amend(d.Protocol, changes); err != nil {
-			return nil, err
-		}
+	if len(changes) == 0 {
+		return newDesign(nameOrPath, written)
 	}
-	read := func(name string) ([]byte, error) { return d.keep(filepath.Dir(nameOrPath), name) }
-	if user, ok := d.Protocol.(protocol.FileUser); ok {
+	amended, err := catalog.Amend(written, changes)
+	if err != nil {
+		return nil, err
+	}
+	d, err := newDesign(nameOrPath, amended)
+	if err != nil {
+		// A mistake that the file has by itself is better told with its line.
+		_, own := newDesign(nameOrPath, written)
+		err = cmp.Or(own, err)
+	}
+	return d, err
+}
+
+func newDesign(path string, p protocol.Protocol) (d *Design, err error) {
+	d = &Design{Protocol: p, Files: map[string][]byte{}, Name: strings.TrimLeft(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), ".")}
+	read := func(name string) ([]byte, error) { return d.keep(filepath.Dir(path), name) }
+	if user, ok := p.(protocol.FileUser); ok {
 		if err := user.ReadFiles(read); err != nil {
 			return nil, err
 		}
 	}
-	if font := d.Protocol.Describe().Font; font != "" {
+	if font := p.Describe().Font; font != "" {
 		_, err = read(font)
 	}
 	return d, err

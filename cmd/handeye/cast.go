@@ -2,14 +2,21 @@ package main
 
 import (
 	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
 
 	"handeye/input"
 	"handeye/input/simulated/catcher"
 	"handeye/input/simulated/pointer"
+	"handeye/input/simulated/responder"
 	"handeye/model/observers"
 	"handeye/protocol"
 	"handeye/protocol/pointing"
+	"handeye/protocol/timed"
 	"handeye/sessions/journal"
+	"handeye/units"
 )
 
 // cast pairs each task with its simulated person.
@@ -20,10 +27,26 @@ func cast(task protocol.Task, header *journal.Session) (protocol.Participant, er
 		header.Simulated.Observer = observer.Name
 		return pointer.New(random, func() pointer.Briefing { return brief(task.Briefing(), observer) }), err
 	}
+	if task, ok := task.(*timed.Task); ok {
+		threshold, err := readThreshold(header.Simulated.Observer)
+		return responder.New(random, threshold, func(onset units.Time) responder.Briefing { return responder.Briefing(task.Briefing(onset)) }), err
+	}
 	if header.Simulated.Observer != "" {
 		return nil, errors.New("--observer names a person of the pointing paper: simulated catchers differ by --seed")
 	}
 	return catcher.New(random, input.KeySpace), nil
+}
+
+// readThreshold reads an observer such as "threshold=0.02". With none, the threshold is NaN.
+func readThreshold(observer string) (float64, error) {
+	if observer == "" {
+		return math.NaN(), nil
+	}
+	threshold, err := strconv.ParseFloat(strings.TrimPrefix(observer, "threshold="), 64)
+	if err != nil || math.IsNaN(threshold-threshold) {
+		return 0, fmt.Errorf("--observer %s does not suit this protocol: give the simulated person's threshold, as in --observer threshold=0.02", observer)
+	}
+	return threshold, nil
 }
 
 func brief(b pointing.Briefing, observer observers.Observer) pointer.Briefing {

@@ -5,24 +5,31 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
+	"slices"
 
+	"handeye/examples"
 	"handeye/internal/tomlfile"
 	"handeye/protocol/catalog"
 	"handeye/sessions/rig"
 )
 
 type newCommand struct {
-	Kind string `arg:"" optional:"" default:"pointing" help:"pointing, catching or rig."`
+	Kind string `arg:"" optional:"" default:"pointing" help:"pointing, catching or rig; or, to begin a study of your own, choice, fitts, rewards, intercept, gabor or two-step."`
 	File string `arg:"" optional:"" help:"Where to write it. The default is KIND.toml, and - is standard output."`
 }
 
 func (c *newCommand) Run() error {
-	template := rig.Template
-	if entry, ok := catalog.Find(c.Kind); ok {
-		template = entry.Template
-	} else if c.Kind != "rig" {
-		return fmt.Errorf("there is no template %q: %s", c.Kind, tomlfile.Suggest(c.Kind, append(catalog.Names(), "rig")))
+	templates := examples.ByName()
+	templates["rig"] = rig.Template
+	for _, name := range catalog.Names() {
+		entry, _ := catalog.Find(name)
+		templates[name] = entry.Template
+	}
+	template := templates[c.Kind]
+	if template == nil {
+		return fmt.Errorf("there is no template %q: %s", c.Kind, tomlfile.Suggest(c.Kind, slices.Sorted(maps.Keys(templates))))
 	}
 	if c.File == "-" {
 		_, err := os.Stdout.Write(template)
@@ -37,7 +44,7 @@ func (c *newCommand) Run() error {
 	}
 	_, err = file.Write(template)
 	if err = errors.Join(err, file.Close()); err == nil {
-		fmt.Fprintf(os.Stderr, "Wrote %s. Its comments explain each line.\n", path)
+		fmt.Fprintf(os.Stderr, "Wrote %s. Its comments explain it.\n", path)
 	}
 	return err
 }

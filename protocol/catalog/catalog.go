@@ -2,6 +2,7 @@
 package catalog
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -11,29 +12,32 @@ import (
 	"handeye/protocol"
 	"handeye/protocol/catching"
 	"handeye/protocol/pointing"
+	"handeye/protocol/timed"
 )
 
 // Entry is a built-in task.
 type Entry struct {
 	Name string
-	// Template is its commented protocol file.
+	// Template is its commented protocol file. A task that has no defaults to run by has none.
 	Template []byte
-	// HandKey is the setting that names the participant's hand.
-	HandKey string
-	load    func(*tomlfile.File) (protocol.Protocol, error)
+	handKey  string
+	load     func(*tomlfile.File) (protocol.Protocol, error)
 }
 
 func entries() []Entry {
 	return []Entry{
 		{"pointing", pointing.Template, "hand", pointing.Load},
-		{"catching", []byte(catching.Template), "participant.hand", catching.Load},
+		{"catching", catching.Template, "participant.hand", catching.Load},
+		{timed.Name, nil, "hand", timed.Load},
 	}
 }
 
-// Names lists the built-in tasks.
+// Names lists the tasks that can be run by name alone.
 func Names() (names []string) {
 	for _, entry := range entries() {
-		names = append(names, entry.Name)
+		if entry.Template != nil {
+			names = append(names, entry.Name)
+		}
 	}
 	return names
 }
@@ -50,7 +54,7 @@ func Find(name string) (Entry, bool) {
 
 // Open reads a protocol file or, given the name of a built-in task, its template.
 func Open(nameOrPath string) (*tomlfile.File, error) {
-	if entry, ok := Find(nameOrPath); ok {
+	if entry, ok := Find(nameOrPath); ok && entry.Template != nil {
 		return &tomlfile.File{Name: entry.Name, Text: entry.Template}, nil
 	}
 	f, err := tomlfile.Read(nameOrPath)
@@ -60,22 +64,35 @@ func Open(nameOrPath string) (*tomlfile.File, error) {
 	return f, err
 }
 
-// Load checks a protocol file by the rules of the task that it names.
-func Load(f *tomlfile.File) (protocol.Protocol, error) {
+func taskOf(f *tomlfile.File) (string, error) {
 	var head struct {
 		Task string `toml:"task"`
 	}
-	if err := f.Peek(&head); err != nil {
+	err := f.Peek(&head)
+	return head.Task, err
+}
+
+// HandKey returns the setting that names the participant's hand in a file that Load has taken.
+func HandKey(f *tomlfile.File) string {
+	task, _ := taskOf(f)
+	entry, _ := Find(task)
+	return cmp.Or(entry.handKey, "hand")
+}
+
+// Load checks a protocol file by the rules of the task that it names.
+func Load(f *tomlfile.File) (protocol.Protocol, error) {
+	task, err := taskOf(f)
+	if err != nil {
 		return nil, err
 	}
-	entry, ok := Find(head.Task)
+	entry, ok := Find(task)
 	if ok {
 		return entry.load(f)
 	}
-	if head.Task == "" {
-		f.Require(false, "task", `is missing: begin the file with a line such as task = "pointing"`)
+	if task == "" {
+		f.Require(false, "task", `is missing: begin the file with a line such as task = "pointing", or task = "timed" for a study of your own`)
 	} else {
-		tomlfile.OneOf(f, "task", head.Task, Names()...)
+		tomlfile.OneOf(f, "task", task, append(Names(), timed.Name)...)
 	}
 	return nil, f.Err()
 }

@@ -1,0 +1,80 @@
+package timed
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"text/tabwriter"
+)
+
+// tally holds the totals of the main trials.
+type tally struct {
+	points, trials, spoiled int
+	// outcomes has a reaction time for each trial, which may be NaN.
+	outcomes map[*outcome][]float64
+}
+
+func (t *tally) add(r *result, practice bool) {
+	if practice {
+		return
+	}
+	t.points, t.trials, t.outcomes[r.outcome] = t.points+r.points, t.trials+1, append(t.outcomes[r.outcome], r.reaction)
+	if r.spoiled {
+		t.spoiled++
+	}
+}
+
+// pay returns what is owed, in units of 100 cents. A negative score costs the participant nothing.
+func (t *Task) pay() string {
+	return fmt.Sprintf("%.2f", math.Round(float64(max(t.tally.points, 0))*t.study.response.centsPerPoint)/100)
+}
+
+// status is the experimenter's live line.
+func (t *Task) status() string {
+	line := fmt.Sprintf("%d/%d %s", t.done+1, len(t.slots), t.result.outcome.name)
+	if t.result.spoiled {
+		line += " BAD TIMING"
+	}
+	line += fmt.Sprintf(" | reaction %s ms | %d points", whole(t.result.reaction), t.tally.points)
+	if t.climb != nil {
+		line += " | " + t.climb.report(t.study.staircase())
+	}
+	return line
+}
+
+// Summary implements protocol.Summarizer.
+func (t *Task) Summary() string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "%d of %d trials done. %d points", t.done, len(t.slots), t.tally.points)
+	if t.study.response.centsPerPoint > 0 {
+		fmt.Fprintf(&text, "; pay %s", t.pay())
+	}
+	if text.WriteString(".\n"); t.tally.trials == 0 {
+		return text.String()
+	}
+	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "  outcome\ttrials\tshare\tmedian reaction time (ms)")
+	for _, o := range t.study.outcomes.all {
+		if all := t.tally.outcomes[o]; len(all) > 0 {
+			fmt.Fprintf(table, "  %s\t%d\t%.1f%%\t%s\n", o.name, len(all), 100*float64(len(all))/float64(t.tally.trials), whole(median(all)))
+		}
+	}
+	_ = table.Flush() // a strings.Builder never fails
+	for _, c := range slices.SortedFunc(slices.Values(t.climbs), func(a, b *climb) int { return strings.Compare(a.name, b.name) }) {
+		fmt.Fprintln(&text, c.report(t.study.staircase()))
+	}
+	if phi, lambda := t.scores.phi, t.scores.lambda; t.belief != nil {
+		fmt.Fprintf(&text, "phi %.2f [%.2f, %.2f]; lambda %.2f [%.2f, %.2f].\n", phi.Mode, phi.Low, phi.High, lambda.Mode, lambda.Low, lambda.High)
+	}
+	fmt.Fprintf(&text, "Of %d main trials, %d had spoiled timing.\n", t.tally.trials, t.tally.spoiled)
+	return text.String()
+}
+
+func median(times []float64) float64 {
+	sorted := slices.DeleteFunc(slices.Sorted(slices.Values(times)), math.IsNaN)
+	if len(sorted) == 0 {
+		return math.NaN()
+	}
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+}
