@@ -26,8 +26,8 @@ lint:
 	go vet ./...
 	golangci-lint run
 
-# Leave the machine idle. TRIALS=60 is a quicker look, and ONLY=elo runs the rows whose names hold that word.
+# Leave the machine idle. TRIALS=60 is a quicker look, and ONLY=elo runs the rows whose names match that pattern.
 TRIALS ?= 300
 bench: build
 	@.ci/packages screen test bench
-	TRIALS=$(TRIALS) ONLY=$(ONLY) .ci/bench
+	TRIALS=$(TRIALS) ONLY='$(ONLY)' .ci/bench
