@@ -35,6 +35,8 @@ type Record struct {
 	records uint32
 	// whole is where the last whole record ends, and size where the file does.
 	whole, size int64
+	// lost is how much shorter the journal is than it once was.
+	lost int64
 }
 
 // Sitting is one run of the program on a session.

@@ -50,6 +50,7 @@ func startRecorder(record *Record, sitting *Sitting, virtual bool) (*recorder, e
 		record: record, stamps: stamps(&record.Header, &sitting.Sitting), virtual: virtual, rows: newTable(record.Columns),
 		batches: readyBatches, free: make(chan *batch, mostBatches), full: make(chan *batch, mostBatches), finished: make(chan struct{}),
 	}
+	sitting.LostBytes = record.lost
 	var err error
 	if r.journalFile, err = os.OpenFile(filepath.Join(record.Dir, JournalFile), os.O_WRONLY|os.O_APPEND, 0); err != nil {
 		return nil, err

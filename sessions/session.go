@@ -98,6 +98,7 @@ func open(dir string, cast Cast, messages io.Writer) (*Session, error) {
 	if err != nil {
 		err = fmt.Errorf("%w\nNothing was changed. Restore the folder from a copy, or begin another session with --new-session", err)
 	} else {
+		s.noticeLoss(messages)
 		err = s.mendTrials(messages)
 	}
 	if err != nil {
@@ -109,6 +110,15 @@ func open(dir string, cast Cast, messages io.Writer) (*Session, error) {
 }
 
 func (s *Session) close() { _ = s.lock.Close() } // the system frees the lock at exit in any case
+
+// noticeLoss warns of a journal that no crash can have left so short, such as one that was copied in part.
+func (s *Session) noticeLoss(messages io.Writer) {
+	if earlier, err := readSummary(s.Dir); err == nil && earlier.JournalBytes > s.whole {
+		s.lost = earlier.JournalBytes - s.whole
+		fmt.Fprintf(messages, "WARNING: the journal is %d bytes shorter than it was, with %d trials where there were %d or more. "+
+			"If you have a whole copy, stop and use that. Otherwise the lost trials are run again, and the journal says so.\n", s.lost, len(s.Trials), earlier.Trials)
+	}
+}
 
 // mendTrials completes a trials.csv that a crash left short. One that says anything else is kept under another name.
 func (s *Session) mendTrials(messages io.Writer) error {

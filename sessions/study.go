@@ -124,6 +124,9 @@ func leastUsedOrder(data string, header *journal.Session, orders []string) strin
 	byParticipant := map[string]string{}
 	dirs, _ := Find(data) // Admit has just read this folder
 	for _, dir := range dirs {
+		if s, err := readSummary(dir); err == nil && s.isFalseStart() {
+			continue
+		}
 		// A session too damaged to give its order cannot count.
 		_ = withJournal(dir, func(reader *journal.Reader, _ int64) error {
 			other := reader.Session

@@ -12,7 +12,9 @@ import (
 
 // summary is session.json: the journal's facts, for people and scripts.
 type summary struct {
-	Format      int    `json:"format"`
+	Format int `json:"format"`
+	// Program wrote this file, and so worded Results.
+	Program     string `json:"program"`
 	Participant string `json:"participant"`
 	Seed        uint64 `json:"seed"`
 	IsSimulated bool   `json:"simulated"`
@@ -27,7 +29,7 @@ type summary struct {
 
 func (r *Record) writeSummary(results string) error {
 	s := summary{
-		Format: journal.Version, Participant: r.Header.Plan.Participant, Seed: r.Header.Plan.Seed, IsSimulated: r.Header.Simulated != nil,
+		Format: journal.Version, Program: Version(), Participant: r.Header.Plan.Participant, Seed: r.Header.Plan.Seed, IsSimulated: r.Header.Simulated != nil,
 		Complete: r.Complete(), Trials: len(r.Trials), Results: results, JournalBytes: r.whole, Session: r.Header, Sittings: r.Sittings,
 	}
 	s.Session.Files, s.Session.Columns = nil, r.Columns
@@ -37,6 +39,21 @@ func (r *Record) writeSummary(results string) error {
 		encoder.SetEscapeHTML(false)
 		return encoder.Encode(s)
 	})
+}
+
+// isFalseStart reports whether the session was stopped before its first trial, as one under a mistyped code is.
+func (s *summary) isFalseStart() bool {
+	return s.Trials == 0 && len(s.Sittings) > 0 && s.Sittings[len(s.Sittings)-1].Ending != nil
+}
+
+// agreesWith reports whether the facts that a summary states are the journal's. One from earlier in the session
+// lacks only later trials.
+func (s *summary) agreesWith(r *Record, results string) bool {
+	plan := r.Header.Plan
+	if s.Participant != plan.Participant || s.Seed != plan.Seed || s.Session.Plan != plan || s.IsSimulated != (r.Header.Simulated != nil) {
+		return false
+	}
+	return s.JournalBytes < r.whole || s.Complete == r.Complete() && s.Trials == len(r.Trials) && (s.Results == results || s.Program != Version())
 }
 
 func readSummary(dir string) (s summary, err error) {

@@ -30,6 +30,8 @@ func Verify(dir string) (string, error) {
 	case s.whole < summary.JournalBytes || len(trials) > len(want) && bytes.HasPrefix(trials, want) && !s.Complete():
 		return "", fmt.Errorf("%s: the journal is damaged or cut short at byte %d, after %d trials, and had more: restore it from a copy, or resume to run the lost trials again",
 			dir, s.whole, len(s.Trials))
+	case summaryErr == nil && !summary.agreesWith(&s.Record, s.results()):
+		return "", fmt.Errorf("%s: %s differs from the journal: %s", dir, SummaryFile, remedy)
 	case s.Complete() && s.size > s.whole:
 		return "", fmt.Errorf("%s: the journal is damaged: %d stray bytes follow its end", dir, s.size-s.whole)
 	case !bytes.HasPrefix(want, trials) || trialsErr == nil && closed && len(trials) < len(want):
@@ -42,6 +44,11 @@ func Verify(dir string) (string, error) {
 	}
 	if !s.Complete() {
 		report += "The session is unfinished.\n"
+	}
+	for _, sitting := range s.Sittings {
+		if sitting.LostBytes > 0 {
+			report += fmt.Sprintf("WARNING: before sitting %d, %d bytes that had been saved were missing. Any trials in them were run again.\n", sitting.Number, sitting.LostBytes)
+		}
 	}
 	if s.size > s.whole {
 		report += fmt.Sprintf("The last %d bytes are a torn record, as a crash leaves, and are not used.\n", s.size-s.whole)

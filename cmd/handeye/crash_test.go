@@ -72,7 +72,9 @@ func (l *lab) crashed(participant string) (session string, want []row) {
 	journal := l.read(session + "/journal")
 	l.write(session+"/journal", journal[:len(journal)/2])
 	l.write(session+"/trials.csv", l.read(session + "/trials.csv")[:3000])
-	l.write(session+"/session.json", "{}")
+	if err := os.Remove(l.path(session + "/session.json")); err != nil {
+		l.t.Fatal(err)
+	}
 	return session, want
 }
 
@@ -117,6 +119,10 @@ func TestVerifyFailsOnDamageAndOnAnEditedTable(t *testing.T) {
 	l.refuses("Nothing was changed", "resume", session)
 
 	l.write(session+"/journal", journal)
+	summary := l.read(session + "/session.json")
+	l.write(session+"/session.json", strings.Replace(summary, "; pay 0.", "; pay 99.", 1))
+	l.refuses("session.json differs", "verify", session)
+	l.write(session+"/session.json", summary)
 	edited := strings.Replace(trials, "\nP,0,sequential,1,3,", "\nP,1,sequential,1,3,", 1)
 	l.write(session+"/trials.csv", edited)
 	l.refuses("differs from the journal at line 4", "verify", session)
@@ -124,6 +130,18 @@ func TestVerifyFailsOnDamageAndOnAnEditedTable(t *testing.T) {
 	l.ok("verify", session)
 	if l.read(session+"/trials.csv.kept-1") != edited || l.read(session+"/trials.csv") != trials {
 		t.Error("resume must keep the edited table, and restore the true one")
+	}
+}
+
+func TestAJournalThatLostSavedTrialsSaysSoForGood(t *testing.T) {
+	l := newTestLab(t)
+	const session = "data/P/pointing-01"
+	l.ok(simulating("P", "--trials", "40")...)
+	journal := l.read(session + "/journal")
+	l.write(session+"/journal", journal[:len(journal)/2])
+	l.ok("resume", session)
+	if out := l.ok("verify", session); !strings.Contains(out, "WARNING: before sitting 2") {
+		t.Errorf("verify said:\n%s", out)
 	}
 }
 

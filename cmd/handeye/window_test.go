@@ -48,6 +48,8 @@ func TestNoDataIsCollectedOnAnUnfitRig(t *testing.T) {
 	l.write("empty.toml", "")
 	l.refuses("--override sync", run...)
 	l.refuses("--override geometry", append(run, "--rig", "empty.toml", "--override", "sync")...)
+	l.write("mm.toml", "[screen]\nwidth_cm = 300\nheight_cm = 225\ndistance_cm = 40")
+	l.refuses("would span 150°", append(run, "--rig", "mm.toml", "--override", "sync")...)
 	l.refuses("handeye calibrate", append(run, "--touch", "elo:/dev/null")...)
 	if _, err := os.Stat(l.path("data")); err == nil {
 		t.Error("a refused session left a folder")

@@ -15,6 +15,9 @@ const (
 	support = 8
 	// earliness is the share of a period by which a swap may precede its predicted refresh and still belong to it.
 	earliness = 0.25
+	// A swap can truly precede its predicted refresh by earlyNoise, plus earlyDrift of the time since the last swap.
+	earlyNoise = float64(100 * time.Microsecond)
+	earlyDrift = 100e-6
 	// beatWidth is the share of a period within which a synchronised swap returns.
 	beatWidth = 0.125
 	// offBeatLimit is how many of the last 16 swaps must miss the beat before synchronisation counts as lost.
@@ -56,10 +59,16 @@ func (c *Clock) Next(after units.Time) units.Time {
 // Synchronised reports whether recent swaps still keep to the refresh.
 func (c *Clock) Synchronised() bool { return bits.OnesCount16(c.offBeat) < offBeatLimit }
 
-// Observe takes the time at which a swap returned, and returns the refresh that showed it.
-func (c *Clock) Observe(returned units.Time) units.Time {
+// Observe takes the times at which a swap was asked for and returned, and gives the refresh that showed it.
+func (c *Clock) Observe(asked, returned units.Time) units.Time {
 	periods := float64(returned-c.last.at) / c.period
 	whole := math.Floor(periods + earliness)
+	// A swap that seems early, yet was asked for in time for the refresh before, is a very late one of that refresh.
+	// Taken for early, it would pull the onsets of many later swaps forward.
+	early := (whole-periods)*c.period > earlyNoise+earlyDrift*float64(returned-c.last.at)
+	if early && len(c.swaps) >= support && float64(asked-c.last.at) < (whole-1)*c.period {
+		whole--
+	}
 	refresh := c.last.refresh + int64(whole)
 	c.offBeat <<= 1
 	if math.Abs(periods-whole) > beatWidth {

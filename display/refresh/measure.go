@@ -25,6 +25,8 @@ const (
 
 // Stamps are the times that one swap gives.
 type Stamps struct {
+	// Asked is when the swap call was made.
+	Asked units.Time
 	// Returned is when the swap call came back, and Finished when drawing could go on.
 	Returned, Finished units.Time
 	// Driver is the graphics driver's own stamp, or 0.
@@ -116,7 +118,7 @@ func fit(swaps []Stamps, rough time.Duration, from stampChoice) (*Timer, error) 
 		timer.Method = display.OnsetsFromDriver
 	}
 	for _, s := range swaps {
-		timer.Observe(timer.raw(s))
+		timer.Observe(s.Asked, timer.raw(s))
 	}
 	period := timer.Period()
 	var offsets []time.Duration

@@ -38,7 +38,7 @@ func (m *monitor) swap(delay time.Duration) Stamps {
 		late += 0.5 * m.period * m.random.Float64()
 	}
 	m.now = m.tick + units.Time(late)
-	stamps := Stamps{Returned: m.now, Finished: m.now + 20e3}
+	stamps := Stamps{Asked: asked, Returned: m.now, Finished: m.now + 20e3}
 	if m.queues {
 		stamps.Returned = asked
 	}
@@ -79,6 +79,26 @@ func TestOnsetsFollowTheTrueRefreshThroughTrialsAndRests(t *testing.T) {
 	})
 }
 
+func TestOneVeryLateWakeUpHarmsNoOtherOnset(t *testing.T) {
+	for _, lateness := range []float64{0.8, 0.89, 0.95} {
+		m := newMonitor(60, 3)
+		timer, err := Measure(m.swap)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i := range 100 {
+			stamps := m.swap(time.Duration(m.random.IntN(400)) * time.Millisecond)
+			if i == 30 {
+				m.now = m.tick + units.Time(lateness*m.period)
+				stamps.Returned, stamps.Finished = m.now, m.now
+			}
+			if miss := timer.Onset(stamps).Sub(m.tick).Abs(); miss > 200*time.Microsecond {
+				t.Fatalf("after a wake-up %v periods late, swap %d is off by %v", lateness, i, miss)
+			}
+		}
+	}
+}
+
 func TestUnsynchronisedSwapsFail(t *testing.T) {
 	for name, cost := range map[string]func(delay time.Duration) time.Duration{
 		"vsync off":        func(delay time.Duration) time.Duration { return delay + time.Millisecond },
@@ -88,7 +108,7 @@ func TestUnsynchronisedSwapsFail(t *testing.T) {
 		now := units.Time(1e12)
 		_, err := Measure(func(delay time.Duration) Stamps {
 			now = now.Add(cost(delay))
-			return Stamps{Returned: now, Finished: now}
+			return Stamps{Asked: now, Returned: now, Finished: now}
 		})
 		if err == nil {
 			t.Errorf("%s passed as synchronised", name)
@@ -125,7 +145,7 @@ func TestLosingSynchronisationIsNoticed(t *testing.T) {
 	}
 	for range 60 {
 		m.now += units.Time(m.random.IntN(300e6))
-		if timer.Onset(Stamps{Returned: m.now, Finished: m.now}); !timer.Synchronised() {
+		if timer.Onset(Stamps{Asked: m.now, Returned: m.now, Finished: m.now}); !timer.Synchronised() {
 			return
 		}
 	}

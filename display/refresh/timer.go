@@ -27,7 +27,7 @@ type Timer struct {
 // Onset returns when a swap appeared.
 func (t *Timer) Onset(s Stamps) units.Time {
 	raw := t.raw(s)
-	fitted := t.Observe(raw)
+	fitted := t.Observe(s.Asked, raw)
 	if raw == s.Driver {
 		return raw
 	}

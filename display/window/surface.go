@@ -94,6 +94,7 @@ func (s *Surface) Present() (units.Time, error) {
 }
 
 func (s *Surface) swap() (stamps refresh.Stamps) {
+	stamps.Asked = clock.Now()
 	s.window.Handle.SwapBuffers()
 	stamps.Returned = clock.Now()
 	if s.driverStamp != nil {

@@ -14,6 +14,9 @@ const (
 	Noise      = -1
 )
 
+// stall is the gap between reads that shows this program to have been held up: a read times out well before it.
+const stall = 200 * time.Millisecond
+
 // Packet is one message from a device.
 type Packet struct {
 	// Bytes hold only while the packet is being decoded.
@@ -22,11 +25,13 @@ type Packet struct {
 	Began units.Time
 	// Arrived is when its last byte was read.
 	Arrived units.Time
+	// Stale means that nobody was reading when it came, so Began may be far too late.
+	Stale bool
 }
 
 // Event returns an event that happened as the packet began.
 func (p *Packet) Event(kind input.Kind) input.Event {
-	return input.Event{Kind: kind, Time: p.Began, Arrived: p.Arrived}
+	return input.Event{Kind: kind, Time: p.Began, Arrived: p.Arrived, Uncertain: p.Stale}
 }
 
 // Decoder is the pure part of a serial driver.
@@ -50,6 +55,7 @@ type Stream struct {
 	pending  []byte
 	began    []units.Time // for each pending byte
 	packet   Packet
+	lastRead units.Time
 }
 
 // NewStream returns a stream for a line on which each byte takes byteTime.
@@ -63,6 +69,7 @@ func NewStream(decoder Decoder, byteTime time.Duration) *Stream {
 // that followed it. Delays only ever loosen a bound, so the least of them is the best, and a single prompt read among
 // a packet's ten is enough to time it.
 func (s *Stream) Feed(data []byte, arrived units.Time, emit func(input.Event)) {
+	s.packet.Stale, s.lastRead = s.lastRead != 0 && arrived.Sub(s.lastRead) > stall, arrived
 	if len(data) == 0 {
 		// No packet pauses this long, and a stale half would spoil the next one.
 		s.Noise += len(s.pending)

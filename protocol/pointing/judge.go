@@ -44,7 +44,7 @@ func (t *Task) times() Times {
 		OffIntended: ms(line.Intended(intermediateOff)), Off: ms(line.Achieved(intermediateOff)),
 		OnIntended: ms(line.Intended(targetOn)), On: ms(line.Achieved(targetOn)),
 		EndIntended: ms(line.Intended(targetOff)), End: ms(line.Achieved(targetOff)),
-		Uncertain: t.key.Uncertain,
+		Uncertain: t.key.Uncertain || t.garbled,
 	}
 	if t.setup.Display.Onsets == display.OnsetsFromSwaps {
 		times.OK = protocol.Unknown[float64]()

@@ -94,6 +94,7 @@ type Texts struct {
 	Late         string `toml:"late"`
 	None         string `toml:"none"`
 	Early        string `toml:"early"`
+	NoTouches    string `toml:"no_touches"`
 	Paused       string `toml:"paused"`
 	Finished     string `toml:"finished"`
 }
@@ -102,7 +103,7 @@ func (t Texts) byKey() map[string]string {
 	return map[string]string{
 		"instructions": t.Instructions, "practice": t.Practice, "practice_over": t.PracticeOver, "rest": t.Rest,
 		"rest_over": t.RestOver, "hit": t.Hit, "miss": t.Miss, "late": t.Late, "none": t.None, "early": t.Early,
-		"paused": t.Paused, "finished": t.Finished,
+		"no_touches": t.NoTouches, "paused": t.Paused, "finished": t.Finished,
 	}
 }
 

@@ -1,6 +1,7 @@
 package pointing
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -14,6 +15,8 @@ import (
 
 // settle is how long a response window stays open for a touch that is still on its way, stamped within the window.
 const settle = 60 * time.Millisecond
+
+const unansweredLimit = 3
 
 type phase int
 
@@ -65,9 +68,12 @@ type Task struct {
 	touch    input.Event
 	touched  bool
 	gaveUp   bool
-	repeated bool
-	row      Trial
-	reach    reach.Recorder
+	// garbled means that the touch device lost data while the response was awaited.
+	garbled    bool
+	unanswered int // trials in a row with no touch
+	repeated   bool
+	row        Trial
+	reach      reach.Recorder
 }
 
 // NewTask implements protocol.Protocol.
@@ -143,7 +149,7 @@ func (t *Task) Handle(e input.Event, stage protocol.Stage) {
 	case e.Kind == input.TouchDown:
 		t.touch = e
 	case e.Kind == input.Timer && t.phase == resting:
-		t.restOwed, t.unread = false, []string{t.settings.Text.RestOver}
+		t.restOwed, t.unread = false, append(t.unread, t.settings.Text.RestOver)
 		t.offerNext(protocol.Soonest, stage)
 	case e.Kind == input.Timer && t.phase == closing:
 		stage.End(true, "every trial is done")
@@ -165,7 +171,7 @@ func (t *Task) pressed(key input.Event, stage protocol.Stage) {
 }
 
 func (t *Task) startTrial(key input.Event, stage protocol.Stage) {
-	t.phase, t.key, t.touched, t.gaveUp = running, key, false, false
+	t.phase, t.key, t.touched, t.gaveUp, t.garbled = running, key, false, false, false
 	t.timeline.Start(stage)
 	stage.SetTimer(phaseTimer, key.Time.Add(t.settings.Timeline.GiveUp.Duration()+t.setup.Latency.Touch+settle))
 	if t.touch.Kind == input.TouchDown {
@@ -181,6 +187,8 @@ func (t *Task) handleInTrial(e input.Event, stage protocol.Stage) {
 		t.consider(e, stage)
 	case input.Timer:
 		t.gaveUp = true
+	case input.Notice, input.Overflow:
+		t.garbled = t.garbled || e.Source == input.Touch && !t.touched
 	case input.DeviceLost:
 		if !t.touched && !t.gaveUp && (e.Source == input.Touch || e.Source == input.Display || e.Source == input.Window) {
 			t.abandon()
@@ -219,14 +227,25 @@ func (t *Task) finishTrial(stage protocol.Stage) {
 	t.showFeedback(stage)
 
 	t.done, t.repeated, t.touch = t.done+1, false, input.Event{}
+	t.watchForSilence(stage)
 	if t.done == len(t.slots) || t.slot().inBlock > 1 {
 		return
 	}
 	t.startBlock()
 	if t.practiceJustEnded() {
-		t.unread = []string{t.settings.Text.PracticeOver}
+		t.unread = append(t.unread, t.settings.Text.PracticeOver)
 	} else {
 		t.restOwed = true
+	}
+}
+
+// watchForSilence holds the session when touches stop coming, as they do from a dead panel that cannot say so.
+func (t *Task) watchForSilence(stage protocol.Stage) {
+	if t.unanswered++; t.row.Outcome != None {
+		t.unanswered = 0
+	} else if t.unanswered%unansweredLimit == 0 {
+		t.unread = append(t.unread, t.settings.Text.NoTouches)
+		stage.Tell(fmt.Sprintf("NO TOUCH in the last %d trials: check the touchscreen, and the participant.", t.unanswered), false)
 	}
 }
 

@@ -143,6 +143,21 @@ func TestAWholeSessionHasPracticeRestsAndBothConditions(t *testing.T) {
 	}
 }
 
+func TestASilentOrNoisyPanelIsNotTakenForThePerson(t *testing.T) {
+	b := newBench(100, 4)
+	b.respond = func(attempt int, key units.Time, target units.Point) {
+		if attempt == 3 {
+			b.act(input.Event{Kind: input.Notice, Source: input.Touch, Time: key.Add(500 * ms), Arrived: key.Add(500 * ms)})
+			b.touch(key.Add(600*ms), 0, target)
+		}
+	}
+	b.run(t)
+	if scenes := strings.Join(b.scenes, " "); strings.Count(scenes, "feedback instructions fixation") != 1 {
+		t.Errorf("three unanswered trials must hold the session: %s", scenes)
+	}
+	want{"outcome": "hit", "input_uncertain": true, "in_likelihood": false}.check(t, "after noise", b.rows[3])
+}
+
 func TestEscapeAndStopWaitForTheTrialToEnd(t *testing.T) {
 	b := newBench(100, 5)
 	b.respond = func(_ int, key units.Time, target units.Point) {

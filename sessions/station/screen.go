@@ -14,7 +14,11 @@ import (
 const (
 	// shapeTolerance is how far the stated size may differ in shape from the picture in pixels.
 	shapeTolerance = 0.05
-	steadyJitter   = 500 * time.Microsecond
+	// claimTolerance is wide, because monitors and above all projectors misstate their size.
+	claimTolerance = 1.5
+	// Outside these angles, a length was surely given in the wrong unit.
+	narrowestView, widestView units.Degrees = 6, 135
+	steadyJitter                            = 500 * time.Microsecond
 )
 
 func (s *Station) findGeometry(r *rig.Rig) {
@@ -36,11 +40,25 @@ func (s *Station) findGeometry(r *rig.Rig) {
 		return
 	}
 	s.Setup.Screen = screen
+	s.judgeGeometry(screen, monitor)
+}
+
+func (s *Station) judgeGeometry(screen units.Screen, monitor display.Monitor) {
+	const topic, remedy = "geometry", "measure the lit picture and the distance again, in centimetres, and check screen.monitor"
 	found := fmt.Sprintf("%g x %g cm at %g cm, %d x %d pixels", screen.WidthCM, screen.HeightCM, screen.DistanceCM, monitor.WidthPx, monitor.HeightPx)
-	if shape := screen.WidthCM / screen.HeightCM * float64(monitor.HeightPx) / float64(monitor.WidthPx); math.Abs(shape-1) > shapeTolerance {
-		s.warn("geometry", found+": the pixels would not be square", "measure the lit picture again, and check screen.monitor")
-	} else {
-		s.good("geometry", "%s", found)
+	span := screen.Angle(screen.FromFraction(0, 0.5), screen.FromFraction(1, 0.5))
+	stated, drawn := math.Log(screen.WidthCM/screen.HeightCM), math.Log(float64(monitor.WidthPx)/float64(monitor.HeightPx))
+	switch {
+	case span < narrowestView || span > widestView:
+		s.fail(topic, fmt.Sprintf("%s: the screen would span %.0f°", found, span), remedy, OverrideGeometry)
+	case stated*drawn < 0 && math.Abs(stated-drawn) > shapeTolerance:
+		s.fail(topic, found+": the width and height seem swapped", remedy, OverrideGeometry)
+	case math.Abs(stated-drawn) > shapeTolerance:
+		s.warn(topic, found+": the pixels would not be square", remedy)
+	case monitor.WidthCM > 0 && max(screen.WidthCM/monitor.WidthCM, monitor.WidthCM/screen.WidthCM) > claimTolerance:
+		s.warn(topic, fmt.Sprintf("%s: the monitor says that it is %.1f cm wide", found, monitor.WidthCM), remedy)
+	default:
+		s.good(topic, "%s", found)
 	}
 }
 
