@@ -41,6 +41,9 @@ func (s *Settings) schedule(plan protocol.Plan) []slot {
 	}
 
 	sequential := sequence.Markov(plan.Random(targetStream), d.Blocks*d.TrialsPerBlock, d.Repeat, d.Weights)
+	if s.given != nil {
+		sequential = s.given
+	}
 	blockOrder := plan.Random(blockOrderStream)
 	blocks := map[string][][]int{}
 	for i, targets := range [][]int{sequential, sequence.Shuffled(plan.Random(shuffleStream), sequential)} {
@@ -49,6 +52,9 @@ func (s *Settings) schedule(plan protocol.Plan) []slot {
 	order := slices.Clone(d.Conditions)
 	if !strings.HasPrefix(plan.Order, order[0]) && plan.Order != "" {
 		slices.Reverse(order)
+	}
+	if s.given != nil { // the order is the experimenter's own, so its blocks are not shuffled
+		blocks[Sequential] = slices.Collect(slices.Chunk(s.given, d.TrialsPerBlock))
 	}
 	block := 0
 	for _, condition := range order {

@@ -57,6 +57,7 @@ type Settings struct {
 		RestSeconds    float64   `toml:"rest_s"`
 		Repeat         float64   `toml:"repeat_probability"`
 		Weights        []float64 `toml:"weights"`
+		SequenceFile   string    `toml:"sequence_file"`
 	} `toml:"design"`
 	Model struct {
 		Alpha         float64 `toml:"alpha"`
@@ -79,6 +80,9 @@ type Settings struct {
 		FirstTarget  int `toml:"first_target"`
 	} `toml:"triggers"`
 	Text Texts `toml:"text"`
+
+	// given has the targets of Design.SequenceFile.
+	given []int
 }
 
 // Texts is all that a participant reads.
