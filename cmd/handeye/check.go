@@ -10,6 +10,7 @@ import (
 )
 
 type checkCommand struct {
+	protocolCheck
 	rigFlags
 	Data string `default:"data" placeholder:"DATA" help:"The study's folder, whose disk is checked."`
 }
@@ -18,6 +19,9 @@ func (c *checkCommand) Run(ctx context.Context) error {
 	r, err := c.load()
 	if err != nil {
 		return err
+	}
+	if c.Protocol != "" {
+		return c.check(ctx, r)
 	}
 	return withHardware(func(hardware station.Hardware) error {
 		st, err := station.Open(r, station.Needs{Spatial: r.Headset != nil, Data: c.Data, Thorough: true}, hardware)
