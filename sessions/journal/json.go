@@ -1,0 +1,163 @@
+package journal
+
+import (
+	"encoding/base64"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"math"
+	"slices"
+	"strconv"
+	"unicode/utf8"
+
+	"github.com/x448/float16"
+)
+
+// The major types of CBOR, from RFC 8949.
+const (
+	majorUnsigned = iota
+	majorNegative
+	majorBytes
+	majorText
+	majorArray
+	majorMap
+	majorTag
+	majorSimple
+)
+
+var errForeignValue = errors.New("the journal holds a kind of value that handeye never writes")
+
+// AppendJSON turns the first value of a payload into JSON, and returns the rest of the payload. Going through Go
+// values would lose the order of keys, NaN and the difference between 1 and 1.0, at several times the cost. What
+// JSON lacks becomes an object of one key: $float, $bytes, or $text for the bytes of text that is not UTF-8.
+func AppendJSON(into, payload []byte) (out, rest []byte, err error) {
+	var item rawItem
+	if rest, err = decoding.UnmarshalFirst(payload, &item); err != nil {
+		return into, nil, err
+	}
+	t := transcoder{out: into, in: item}
+	t.value()
+	return t.out, rest, t.err
+}
+
+// rawItem is one well-formed value, still in its payload.
+type rawItem []byte
+
+func (r *rawItem) UnmarshalCBOR(data []byte) error {
+	*r = data
+	return nil
+}
+
+// Items returns the values of a payload that is a list, one after another.
+func Items(payload []byte) []byte {
+	t := transcoder{in: payload}
+	t.head()
+	return t.in
+}
+
+// transcoder reads only what the decoder has found well-formed, which bounds both lengths and depth.
+type transcoder struct {
+	out, in []byte
+	err     error
+}
+
+// head returns an item's major type, the width of its argument in bytes, and that argument.
+func (t *transcoder) head() (major byte, width int, argument uint64) {
+	major, small := t.in[0]>>5, t.in[0]&31
+	if t.in = t.in[1:]; small < 24 {
+		return major, 0, uint64(small)
+	} else if small > 27 {
+		t.err = errForeignValue
+		return major, 0, 0
+	}
+	var padded [8]byte
+	width = 1 << (small - 24)
+	copy(padded[8-width:], t.in)
+	t.in = t.in[width:]
+	return major, width, binary.BigEndian.Uint64(padded[:])
+}
+
+func (t *transcoder) value() {
+	major, width, argument := t.head()
+	switch {
+	case t.err != nil:
+	case major == majorUnsigned:
+		t.out = strconv.AppendUint(t.out, argument, 10)
+	case major == majorNegative && argument <= math.MaxInt64:
+		t.out = strconv.AppendInt(t.out, ^int64(argument), 10)
+	case major == majorBytes || major == majorText:
+		t.text(t.in[:argument], major == majorText)
+		t.in = t.in[argument:]
+	case major == majorArray:
+		t.list(argument, '[', ']')
+	case major == majorMap:
+		t.list(argument, '{', '}')
+	case major == majorTag && argument == 0: // a date, as text
+		t.value()
+	case major == majorSimple && width > 1:
+		t.float(width, argument)
+	case major == majorSimple && argument >= 20 && argument <= 22:
+		t.out = append(t.out, [...]string{"false", "true", "null"}[argument-20]...)
+	default:
+		t.err = errForeignValue
+	}
+}
+
+func (t *transcoder) list(length uint64, opening, closing byte) {
+	t.out = append(t.out, opening)
+	for i := uint64(0); i < length && t.err == nil; i++ {
+		if i > 0 {
+			t.out = append(t.out, ',')
+		}
+		if opening == '{' {
+			t.key()
+		}
+		if t.err == nil {
+			t.value()
+		}
+	}
+	t.out = append(t.out, closing)
+}
+
+// key quotes one that is not text, such as a number.
+func (t *transcoder) key() {
+	start := len(t.out)
+	if t.value(); t.err == nil && t.out[start] != '"' {
+		key := slices.Clone(t.out[start:])
+		t.out = t.out[:start]
+		t.text(key, true)
+	}
+	t.out = append(t.out, ':')
+}
+
+func (t *transcoder) text(content []byte, isText bool) {
+	switch {
+	case !isText:
+		t.out = append(base64.StdEncoding.AppendEncode(append(t.out, `{"$bytes":"`...), content), `"}`...)
+	case !slices.ContainsFunc(content, func(b byte) bool { return b < ' ' || b > '~' || b == '"' || b == '\\' }):
+		t.out = append(append(append(t.out, '"'), content...), '"')
+	case utf8.Valid(content):
+		quoted, _ := json.Marshal(string(content)) // a string always can be
+		t.out = append(t.out, quoted...)
+	default:
+		t.out = append(base64.StdEncoding.AppendEncode(append(t.out, `{"$text":"`...), content), `"}`...)
+	}
+}
+
+func (t *transcoder) float(width int, bits uint64) {
+	value := math.Float64frombits(bits)
+	switch width {
+	case 2:
+		value = float64(float16.Frombits(uint16(bits)).Float32())
+	case 4:
+		value = float64(math.Float32frombits(uint32(bits)))
+	}
+	switch {
+	case math.IsNaN(value) || math.IsInf(value, 0):
+		t.out = append(strconv.AppendFloat(append(t.out, `{"$float":"`...), value, 'g', -1, 64), `"}`...)
+	case value == math.Trunc(value) && math.Abs(value) < 1e21:
+		t.out = strconv.AppendFloat(t.out, value, 'f', 1, 64)
+	default:
+		t.out = strconv.AppendFloat(t.out, value, 'g', -1, 64)
+	}
+}

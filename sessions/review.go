@@ -1,0 +1,189 @@
+package sessions
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"sort"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"handeye/protocol"
+	"handeye/sessions/journal"
+	"handeye/units"
+)
+
+// Review is a session read for a report or an export, as far as its journal is sound.
+type Review struct {
+	Record
+	// Name is that of the session's folder, such as pointing-01.
+	Name string
+	// Recorded says when each of Trials was.
+	Recorded []Occasion
+	Notes    []Note
+	// Problems says what is missing, and why. An unfinished session has none for that alone.
+	Problems []string
+	// Damaged means that the journal has lost something, or holds more than could be read.
+	Damaged bool
+
+	// task stands where the session stopped. It is nil before Replay, or if that failed.
+	task protocol.Task
+}
+
+// Occasion is a place in a session.
+type Occasion struct {
+	Sitting *Sitting
+	Time    units.Time
+	// Trials is how many had been recorded before.
+	Trials int
+}
+
+// Wall returns the moment on the wall clock of its sitting.
+func (m Occasion) Wall() time.Time { return m.Sitting.Started.Add(m.Time.Sub(m.Sitting.Clock)) }
+
+// Note is a journalled result that is not a trial.
+type Note struct {
+	Occasion
+	journal.Note
+}
+
+// ReadReview reads a session's trials and notes. It fails only if the journal cannot be opened.
+func ReadReview(dir string) (*Review, error) {
+	absolute, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	summary, _ := readSummary(dir) // it only tells how long the journal once was
+	r := &Review{Name: filepath.Base(absolute)}
+	return r, withJournal(dir, func(reader *journal.Reader, size int64) error {
+		r.Record = Record{Dir: dir, Header: reader.Session, Columns: slices.Concat(reader.Session.Columns, stampColumns()), size: size}
+		var err error
+		for err == nil {
+			_, r.whole = reader.Whole()
+			var record journal.Record
+			if record, err = reader.Next(); err == nil && (record.Kind != journal.KindSteps || r.lastSitting() == nil) {
+				err = r.take(record, r.takeResults)
+			}
+		}
+		if !errors.Is(err, io.EOF) {
+			r.problem("%v; only the %d trials before that are used", err, len(r.Trials))
+		} else if r.whole < summary.JournalBytes {
+			r.problem("the journal is damaged or cut short at byte %d, after %d trials, and had more", r.whole, len(r.Trials))
+		}
+		r.Recorded, r.Damaged = r.Recorded[:len(r.Trials)], len(r.Problems) > 0
+		return nil
+	})
+}
+
+func (r *Review) problem(format string, values ...any) {
+	r.Problems = append(r.Problems, fmt.Sprintf(format, values...))
+}
+
+func (r *Review) takeResults(step *journal.Step, _ *journal.Sitting) error {
+	at := Occasion{r.lastSitting(), r.lastSitting().Clock, len(r.Trials)}
+	if step.Event != nil {
+		at.Time = max(step.Event.Time, step.Event.Arrived)
+	}
+	for range step.Trials {
+		r.Recorded = append(r.Recorded, at)
+		at.Trials++
+	}
+	for _, note := range step.Notes {
+		r.Notes = append(r.Notes, Note{at, note})
+	}
+	return nil
+}
+
+// ReadReviews reads every session at or below a folder. It also returns why any was left out.
+func ReadReviews(ctx context.Context, folder string) (reviews []*Review, unreadable, copies []string, err error) {
+	dirs, err := Find(folder)
+	if err != nil {
+		return nil, nil, nil, fmt.Errorf("%w: name a study's folder, or one session's", err)
+	}
+	if len(dirs) == 0 {
+		return nil, nil, nil, fmt.Errorf("%s holds no session: name a study's folder, or one such as data/P01/pointing-01", folder)
+	}
+	all, failures := make([]*Review, len(dirs)), make([]error, len(dirs))
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	for i, dir := range dirs {
+		workers.Go(func() error {
+			if ctx.Err() == nil {
+				all[i], failures[i] = ReadReview(dir)
+			}
+			return context.Cause(ctx)
+		})
+	}
+	if err := workers.Wait(); err != nil {
+		return nil, nil, nil, err
+	}
+	for i, r := range all {
+		if failures[i] != nil {
+			unreadable = append(unreadable, failures[i].Error())
+			continue
+		}
+		// A backup that was left in the study must not count twice.
+		twin := slices.IndexFunc(reviews, func(other *Review) bool {
+			return other.Header.Created.Equal(r.Header.Created) && other.Header.Plan == r.Header.Plan
+		})
+		if twin < 0 {
+			reviews = append(reviews, r)
+			continue
+		}
+		if r.whole > reviews[twin].whole {
+			r, reviews[twin] = reviews[twin], r
+		}
+		copies = append(copies, fmt.Sprintf("%s is left out, being a copy of %s", r.Dir, reviews[twin].Dir))
+	}
+	if len(reviews) == 0 {
+		err = errors.Join(failures...)
+	}
+	return reviews, unreadable, copies, err
+}
+
+var sessionNumber = regexp.MustCompile(`^(.+)-\d{2,}$`)
+
+// ProtocolName is the session's name without its number, or that of its task if the folder was renamed.
+func (r *Review) ProtocolName() string {
+	if parts := sessionNumber.FindStringSubmatch(r.Name); parts != nil {
+		return parts[1]
+	}
+	return r.Header.Task
+}
+
+// Title names the participant and the session.
+func (r *Review) Title() string { return r.Header.Plan.Participant + "/" + r.Name }
+
+// Tables returns the task's further tables, once the session has been replayed.
+func (r *Review) Tables() []protocol.Table {
+	if tabulator, ok := r.task.(protocol.Tabulator); ok {
+		return tabulator.Tables()
+	}
+	return nil
+}
+
+// Summary returns the task's own account of its results, once the session has been replayed.
+func (r *Review) Summary() string {
+	if summarizer, ok := r.task.(protocol.Summarizer); ok {
+		return summarizer.Summary()
+	}
+	return ""
+}
+
+// FormatCell gives a value as trials.csv does.
+func FormatCell(cell any, decimals int) string { return formatCell(cell, decimals) }
+
+// OccasionAt places a time on a sitting's clock among the trials.
+func (r *Review) OccasionAt(sitting *Sitting, at units.Time) Occasion {
+	before := sort.Search(len(r.Recorded), func(i int) bool {
+		trial := r.Recorded[i]
+		return trial.Sitting.Number > sitting.Number || trial.Sitting == sitting && trial.Time > at
+	})
+	return Occasion{sitting, at, before}
+}
