@@ -243,12 +243,7 @@ func landingPanel(r *Result) panel {
 		dots.Radius = series.radius
 		p.Legend.Add(series.name, dots)
 	}
-	// Equal ranges keep the panel nearly true to shape.
 	p.Y.Min -= 0.4 * (p.Y.Max - p.Y.Min) // room for the legend
-	half := max(p.X.Max-p.X.Min, p.Y.Max-p.Y.Min) / 2
-	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
-		middle := (axis.Min + axis.Max) / 2
-		axis.Min, axis.Max = middle-half, middle+half
-	}
+	squareUp(p)
 	return p
 }

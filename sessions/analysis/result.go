@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -105,6 +106,9 @@ func Analyse(ctx context.Context, people []*Person, options Options) ([]*Result,
 }
 
 func inParallel(ctx context.Context, jobs int, do func(job int) error) error {
+	if jobs == 1 {
+		return cmp.Or(do(0), context.Cause(ctx))
+	}
 	workers, stopped := errgroup.WithContext(ctx)
 	workers.SetLimit(runtime.GOMAXPROCS(0))
 	for job := 0; job < jobs && stopped.Err() == nil; job++ {

@@ -1,0 +1,99 @@
+package export
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/parquet-go/parquet-go"
+
+	"handeye/sessions"
+)
+
+const (
+	// rowsPerGroup bounds what each open table holds in memory.
+	rowsPerGroup = 1 << 17
+	rowsPerWrite = 256
+)
+
+// parquetSink keeps every float whole and every text as it was typed: nothing opens Parquet as formulas.
+type parquetSink struct {
+	out     *file
+	writer  *parquet.Writer
+	columns []column
+	rows    []parquet.Row
+	held    int
+}
+
+// orderedGroup keeps its columns in the table's order, where a parquet.Group sorts them by name.
+type orderedGroup struct {
+	parquet.Group
+	fields []parquet.Field
+}
+
+func (g orderedGroup) Fields() []parquet.Field { return g.fields }
+
+func newParquet(out *file, columns []column) sink {
+	leaves := map[kind]parquet.Node{
+		boolean: parquet.Leaf(parquet.BooleanType), integer: parquet.Int(64), number: parquet.Leaf(parquet.DoubleType),
+		text: parquet.Encoded(parquet.String(), &parquet.RLEDictionary),
+	}
+	root := orderedGroup{Group: parquet.Group{}}
+	for _, c := range columns {
+		root.Group[c.Name] = parquet.Optional(leaves[c.stored()])
+		root.fields = append(root.fields, parquet.Group{c.Name: root.Group[c.Name]}.Fields()[0])
+	}
+	writer := parquet.NewWriter(out, parquet.NewSchema("handeye", root), parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(rowsPerGroup))
+	return &parquetSink{out: out, writer: writer, columns: columns, rows: make([]parquet.Row, rowsPerWrite)}
+}
+
+func (p *parquetSink) add(row []any) error {
+	values := slices.Grow(p.rows[p.held][:0], len(row))
+	for i, cell := range row {
+		if cell == nil {
+			values = append(values, parquet.NullValue().Level(0, 0, i))
+		} else {
+			values = append(values, parquetValue(cell, p.columns[i].stored()).Level(0, 1, i))
+		}
+	}
+	p.rows[p.held] = values
+	if p.held++; p.held < len(p.rows) {
+		return nil
+	}
+	return p.flush()
+}
+
+// parquetValue widens a cell to its column's kind.
+func parquetValue(cell any, to kind) parquet.Value {
+	if words, isText := cell.(string); isText {
+		return parquet.ByteArrayValue([]byte(strings.ToValidUTF8(words, "\uFFFD")))
+	}
+	if to == text {
+		return parquet.ByteArrayValue([]byte(sessions.FormatCell(cell, exact)))
+	}
+	var whole int64
+	switch value := cell.(type) {
+	case float64:
+		return parquet.DoubleValue(value)
+	case int64:
+		whole = value
+	case bool:
+		if to == boolean {
+			return parquet.BooleanValue(value)
+		} else if value {
+			whole = 1
+		}
+	}
+	if to == number {
+		return parquet.DoubleValue(float64(whole))
+	}
+	return parquet.Int64Value(whole)
+}
+
+func (p *parquetSink) flush() error {
+	_, err := p.writer.WriteRows(p.rows[:p.held])
+	p.held = 0
+	return err
+}
+
+func (p *parquetSink) close() error { return errors.Join(p.flush(), p.writer.Close(), p.out.Close()) }

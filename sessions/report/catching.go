@@ -1,0 +1,250 @@
+package report
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"handeye/model/resample"
+	"handeye/protocol"
+	"handeye/sessions"
+	"handeye/sessions/analysis"
+	"handeye/units"
+)
+
+// throws are a group's main ones, counted as the task counts them.
+type throws struct {
+	// judged were not repeated, and tracked had no gap in any stream.
+	judged, tracked sheet
+	// several is set for more than one participant, who are then the unit of every statistic.
+	several bool
+}
+
+// measure is a row of the paper's group table, with what Binaee and others found in their ten participants.
+type measure struct {
+	column, name, paper string
+	format              func(float64) string
+	tested              bool
+}
+
+func catchingMeasures() []measure {
+	return []measure{
+		{"caught", "catch rate", "67% (SD 14%)", percent, false},
+		{"gaze_displacement_ratio", "gaze displacement ratio", "0.95 (SD 0.11); p = 0.187", decimals(2), true},
+		{"pursuit_gain", "pursuit gain", "0.94 (SD 0.11); p = 0.28", decimals(2), true},
+		{"ball_displacement_deg", "ball's displacement (°)", "10.3 to 12.6, by condition", decimals(1), false},
+		{"ball_speed_deg_s", "ball's speed (°/s)", "34.1 (SD 4.3)", decimals(1), false},
+		{"gaze_error_deg", "gaze error (°)", "", decimals(2), false},
+	}
+}
+
+// finalTrials has gaze as it was scored afterwards, with interpolated calibrations, if the session was replayed.
+func finalTrials(s *sessions.Review) sheet {
+	trials, final := trialsOf(s), derived(s, "final_scores")
+	if len(final) != len(trials) || len(final) == 0 {
+		return trials
+	}
+	places := maps.Clone(trials[0].places)
+	for name, place := range final[0].places {
+		places[name] = len(s.Columns) + place
+	}
+	for i := range trials {
+		trials[i] = row{s, places, slices.Concat(trials[i].cells, final[i].cells)}
+	}
+	return trials
+}
+
+func (t throws) where(keep func(row) bool) throws {
+	return throws{t.judged.where(keep), t.tracked.where(keep), t.several}
+}
+
+func (t throws) of(column string) sample {
+	rows := t.tracked
+	if column == "caught" {
+		rows = t.judged
+	}
+	if t.several {
+		return rows.each(column, sample.mean)
+	}
+	return rows.numbers(column)
+}
+
+func (t throws) means() (cells []string) {
+	for _, m := range catchingMeasures() {
+		cells = append(cells, m.format(t.of(m.column).mean()))
+	}
+	return cells
+}
+
+func (g *group) catchingResults(s *section, p *part) throws {
+	var main sheet
+	for _, session := range g.sessions {
+		main = append(main, finalTrials(session).without("practice", 1)...)
+	}
+	t := throws{main.without("repeated", 1), main.with("tracking_ok", 1), len(main.byParticipant()) > 1}
+	over := "throws"
+	if t.several {
+		over = "participants"
+	}
+	summary := newTable("Catching and gaze, over "+over, "measure", "n", "mean", "SD", "against 1", "the paper's ten people")
+	var names []string
+	for i, m := range catchingMeasures() {
+		values, test := t.of(m.column), ""
+		if names = append(names, m.name); len(values) == 0 {
+			continue
+		}
+		if i < 3 {
+			s.tile(m.format(values.mean()), m.name)
+		}
+		if m.tested {
+			test = values.against(1)
+		}
+		sd := m.format(values.sd())
+		if m.column == "caught" && !t.several {
+			sd = ""
+		}
+		summary.add(m.name, fmt.Sprint(len(values)), m.format(values.mean()), sd, test, m.paper)
+	}
+	summary.Notes = []string{"Displacements are over the blank; speed, error and gain are at the reappearance. Gaze is scored with calibrations interpolated in time. " +
+		"A throw that lost tracking is left out of these, and out of the catch rate if it was repeated."}
+	p.table(summary)
+
+	g.charts(p, "By the timing of the blank: means and standard errors over "+over,
+		t.byTiming("caught", "Catch rate"), t.byTiming("gaze_displacement_ratio", "Gaze displacement ratio"), t.byTiming("pursuit_gain", "Pursuit gain"))
+	travel, distance := g.gazeCourse()
+	g.charts(p, "Mean gaze through the blank, which ends at the dashed line; and where the ball passed the paddle's centre", travel, distance,
+		analysis.Chart{Across: "Rightward (cm)", Up: "Upward (cm)", Square: true, Series: outcomeClouds(t.judged, "caught", "caught", "missed", "offset_x_cm", "offset_y_cm")})
+
+	conditions := newTable("Means by condition", append([]string{"seen before (ms)", "seen after (ms)", "throws"}, names...)...)
+	for _, pre := range t.judged.by("pre_blank_ms") {
+		for _, post := range pre.rows.by("post_blank_ms") {
+			conditions.add(append([]string{pre.name, post.name, post.rows.count()}, t.timed(pre.name, post.name).means()...)...)
+		}
+	}
+	p.table(conditions)
+	if t.several {
+		people := newTable("Means by participant", append([]string{"participant", "throws"}, names...)...)
+		for _, person := range t.judged.byParticipant() {
+			people.add(append([]string{person.name, person.rows.count()}, t.where(func(r row) bool { return r.participant() == person.name }).means()...)...)
+		}
+		p.table(people)
+	}
+	return t
+}
+
+func (t throws) timed(pre, post string) throws {
+	return t.where(func(r row) bool { return r.text("pre_blank_ms") == pre && r.text("post_blank_ms") == post })
+}
+
+func (t throws) byTiming(column, name string) analysis.Chart {
+	chart := analysis.Chart{Across: "Seen before the blank (ms)", Up: name, Shares: column == "caught"}
+	if !chart.Shares {
+		chart.Guides = []float64{1}
+	}
+	for _, pre := range t.judged.by("pre_blank_ms") {
+		chart.Levels = append(chart.Levels, pre.name)
+	}
+	posts := t.judged.by("post_blank_ms")
+	for colour, post := range posts {
+		series, aside := analysis.Series{Name: post.name + " ms after", Colour: colour}, 0.24*(float64(colour)+0.5)/float64(len(posts))-0.12
+		for i, pre := range chart.Levels {
+			values := t.timed(pre, post.name).of(column)
+			series.Points = append(series.Points, analysis.Point{X: float64(i+1) + aside, Y: values.mean(), Spread: values.standardError()})
+		}
+		chart.Series = append(chart.Series, series)
+	}
+	return chart
+}
+
+// sight is the directions of ball and gaze from the head, in the room's axes.
+type sight struct{ ball, gaze units.Vec3 }
+
+// sightsOf gives the frames of each throw in turn, without holding a session's.
+func sightsOf(s *sessions.Review, use func(trial int, frames []sight)) {
+	i := slices.IndexFunc(s.Tables(), func(t protocol.Table) bool { return t.Name == "frames" })
+	if i < 0 {
+		return
+	}
+	table, trial := s.Tables()[i], 0
+	r, frames := row{places: placesOf(table.Columns)}, []sight(nil)
+	vector := func(x, y, z string) units.Vec3 { return units.Vec3{r.number(x), r.number(y), r.number(z)} }
+	for one := range table.Rows {
+		if r.cells = protocol.Cells(one); r.number("frame") == 0 && frames != nil {
+			use(trial, frames)
+			trial, frames = trial+1, frames[:0]
+		}
+		head := units.Rotation{W: r.number("head_qw"), V: vector("head_qx", "head_qy", "head_qz")}
+		frames = append(frames, sight{vector("ball_x", "ball_y", "ball_z").Sub(vector("head_x", "head_y", "head_z")), head.Rotate(vector("eye_x", "eye_y", "eye_z"))})
+	}
+	if frames != nil {
+		use(trial, frames)
+	}
+}
+
+// gazeCourse follows ball and gaze from the blank's onset until a little after its end.
+func (g *group) gazeCourse() (travel, distance analysis.Chart) {
+	const after = 100 // ms
+	step := float64(units.InMilliseconds(resample.FrameTime(1)))
+	blank := numberOf(g.settings["timing.blank_ms"])
+	if !(blank > 0) {
+		return travel, distance
+	}
+	var courses [3][]sample
+	for i := range courses {
+		courses[i] = make([]sample, int((blank+after)/step)+1)
+	}
+	for _, s := range g.sessions {
+		trials := trialsOf(s)
+		sightsOf(s, func(trial int, frames []sight) {
+			r := trials[trial]
+			if r.number("practice") == 1 || r.number("tracking_ok") != 1 {
+				return
+			}
+			frames = frames[min(int(r.number("pre_blank_ms")/step+0.5), len(frames)):]
+			for n, f := range frames[:min(len(frames), len(courses[0]))] {
+				for i, angle := range []units.Degrees{units.AngleBetween(frames[0].ball, f.ball), units.AngleBetween(frames[0].gaze, f.gaze), units.AngleBetween(f.gaze, f.ball)} {
+					if isKnown(f.gaze.Len()) && isKnown(float64(angle)) {
+						courses[i][n] = append(courses[i][n], float64(angle))
+					}
+				}
+			}
+		})
+	}
+	line := func(name string, colour int, course []sample) analysis.Series {
+		series := analysis.Series{Name: name, Colour: colour, Style: analysis.Line}
+		for n, angles := range course {
+			series.Points = append(series.Points, analysis.Point{X: float64(n) * step, Y: angles.mean()})
+		}
+		return series
+	}
+	const across = "From the blank's onset (ms)"
+	return analysis.Chart{Across: across, Up: "Displacement (°)", Marks: []float64{blank}, Series: []analysis.Series{line("ball", 1, courses[0]), line("gaze", 0, courses[1])}},
+		analysis.Chart{Across: across, Up: "From gaze to the ball (°)", Guides: []float64{0}, Marks: []float64{blank}, Series: []analysis.Series{line("", 0, courses[2])}}
+}
+
+func (g *group) catchingProcedure(t throws) string {
+	words := g.settings.fill("The task was to catch a virtual ball of radius {ball.radius_m} m on a paddle of radius {paddle.radius_m} m. " +
+		"The ball flew in a parabola, and was seen for {timing.pre_blank_ms} ms, hidden for {timing.blank_ms} ms")
+	if shown := g.main.numbers("shown_blank_ms"); len(shown) > 0 {
+		words += ", or as measured " + shown.withSD(decimals(1)) + " ms"
+	}
+	words += g.settings.fill(", and seen again for {timing.post_blank_ms} ms.")
+	if moved := t.of("ball_displacement_deg"); len(moved) > 0 {
+		words += fmt.Sprintf(" It moved %.1f° while hidden, and reappeared at %.1f°/s.", moved.mean(), t.of("ball_speed_deg_s").mean())
+	}
+	if len(t.of("pursuit_gain")) > 0 {
+		words += g.settings.fill(" Pursuit gain was the speed of gaze over that of the ball about its reappearance, without saccades faster than {pursuit.saccade_deg_s}°/s.")
+	}
+	if used := g.eyeCalibrations().with("used", 1); len(used) > 0 {
+		words += fmt.Sprintf(" Gaze was corrected by a homography, interpolated in time between calibrations (%d in all). At targets held out of the fit, its mean error was %s° within 10° of straight ahead",
+			len(used), fixed(used.numbers("centre_deg").mean(), 2))
+		if outer := used.numbers("periphery_deg"); len(outer) > 0 {
+			words += " and " + fixed(outer.mean(), 2) + "° beyond"
+		}
+		words += "."
+	}
+	if g.settings["trackers"] == "" {
+		return words + " Nothing was tracked: the paddle followed a pointer, and angles are from a fixed eye."
+	}
+	return words + fmt.Sprintf(" Tracking was lost in %d of the main throws, and %d of those were repeated.", len(g.main.with("tracking_ok", 0)), len(g.main.with("repeated", 1)))
+}

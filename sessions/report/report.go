@@ -1,0 +1,117 @@
+// Package report puts a session or a study on one HTML page, which needs no network and runs no script.
+package report
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"handeye/internal/disk"
+	"handeye/sessions"
+)
+
+// Folder reports on every session at or below a folder. An empty path means report.html in it.
+func Folder(ctx context.Context, folder, path string, results, messages io.Writer) error {
+	reviews, unreadable, copies, err := sessions.ReadReviews(ctx, folder)
+	if err != nil {
+		return err
+	}
+	path = cmp.Or(path, filepath.Join(folder, sessions.ReportFile))
+	replaces, err := replaceable(path)
+	if err != nil {
+		return fmt.Errorf("%w: name another file with --out", err)
+	}
+	workers, stopped := errgroup.WithContext(ctx)
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	for _, s := range reviews {
+		workers.Go(func() error { return s.Replay(stopped, nil) })
+	}
+	if err := workers.Wait(); err != nil {
+		return err
+	}
+	leftOut := slices.Concat(unreadable, copies)
+	for _, why := range leftOut {
+		fmt.Fprintln(messages, why)
+	}
+	for _, s := range reviews {
+		for _, problem := range s.Problems {
+			fmt.Fprintf(messages, "%s: %s.\n", s.Dir, problem)
+		}
+	}
+	absolute, err := filepath.Abs(folder)
+	if err != nil {
+		return err
+	}
+	if err := save(ctx, path, filepath.Base(absolute), reviews, leftOut); err != nil {
+		return err
+	}
+	if replaces {
+		fmt.Fprintf(results, "Wrote %s, in place of an earlier report.\n", path)
+	} else {
+		fmt.Fprintf(results, "Wrote %s.\n", path)
+	}
+	return nil
+}
+
+// Session is a sessions.Reporter.
+func Session(path string, session *sessions.Review) error {
+	if _, err := replaceable(path); err != nil {
+		return err
+	}
+	return save(context.Background(), path, "", []*sessions.Review{session}, nil)
+}
+
+func save(ctx context.Context, path, study string, reviews []*sessions.Review, leftOut []string) error {
+	p, err := newPage(ctx, study, reviews, leftOut)
+	if err != nil {
+		return err
+	}
+	content, err := p.render(ctx)
+	if err != nil {
+		return err
+	}
+	if err = os.MkdirAll(filepath.Dir(path), 0o777); err == nil {
+		err = disk.Replace(path, func(out io.Writer) error {
+			_, err := out.Write(append(content, seal(content)...))
+			return err
+		})
+	}
+	if err != nil {
+		return fmt.Errorf("%s cannot be written (%w): name a file of your own with --out", path, err)
+	}
+	return nil
+}
+
+// seal ends a report, and tells it from a file that somebody has written or changed.
+func seal(content []byte) []byte {
+	return fmt.Appendf(nil, "<!-- handeye report %x -->\n", sha256.Sum256(content))
+}
+
+// replaceable fails unless the path is free or holds a report as it was written, and says which.
+func replaceable(path string) (exists bool, err error) {
+	const largest = 1 << 28
+	info, err := os.Lstat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	if body := info.Size() - int64(len(seal(nil))); info.Mode().IsRegular() && body >= 0 && body < largest {
+		content, err := os.ReadFile(path)
+		if err != nil || int64(len(content)) == info.Size() && bytes.Equal(content[body:], seal(content[:body])) {
+			return true, err
+		}
+	}
+	return true, fmt.Errorf("%s exists, and is not a report as handeye wrote it, so it is left alone", path)
+}

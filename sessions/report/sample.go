@@ -1,0 +1,131 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"handeye/sessions"
+	"handeye/sessions/analysis"
+)
+
+// sample holds known values. What cannot be had from too few of them is NaN, and is written as nothing.
+type sample []float64
+
+func isKnown(value float64) bool { return !math.IsNaN(value) && !math.IsInf(value, 0) }
+
+func (s sample) mean() float64 { return stat.Mean(s, nil) }
+
+func (s sample) sd() float64 {
+	if len(s) < 2 {
+		return math.NaN()
+	}
+	return stat.StdDev(s, nil)
+}
+
+func (s sample) standardError() float64 { return s.sd() / math.Sqrt(float64(len(s))) }
+
+// quantile interpolates as R and NumPy do.
+func (s sample) quantile(share float64) float64 {
+	if len(s) == 0 {
+		return math.NaN()
+	}
+	sorted := slices.Sorted(slices.Values(s))
+	whole, rest := math.Modf(share * float64(len(s)-1))
+	low, high := sorted[int(whole)], sorted[min(int(whole)+1, len(s)-1)]
+	return low + rest*(high-low)
+}
+
+func (s sample) median() float64 { return s.quantile(0.5) }
+
+// against is Student's two-sided test of the mean against a value.
+func (s sample) against(value float64) string {
+	t := (s.mean() - value) / s.standardError()
+	if !isKnown(t) {
+		return ""
+	}
+	p, verdict := 2*distuv.StudentsT{Sigma: 1, Nu: float64(len(s) - 1)}.Survival(math.Abs(t)), "p < 0.001"
+	if p >= 0.001 {
+		verdict = fmt.Sprintf("p = %.3f", p)
+	}
+	return fmt.Sprintf("t(%d) = %.2f, %s", len(s)-1, t, verdict)
+}
+
+// extent gives the least and the greatest, or one number if they read alike.
+func (s sample) extent(decimals int) string {
+	return strings.Join(slices.Compact([]string{fixed(s.quantile(0), decimals), fixed(s.quantile(1), decimals)}), " to ")
+}
+
+// histogram has its bins in common with those of the other parts of a whole.
+func (s sample) histogram(whole sample) []analysis.Point {
+	if len(s) == 0 {
+		return nil
+	}
+	const bins = 30
+	low, high := slices.Min(whole), slices.Max(whole)
+	if high-low < 1e-3 {
+		low, high = low-1, high+1
+	}
+	width, points := (high-low)/bins, make([]analysis.Point, bins+1)
+	for i := range points {
+		points[i].X = low + float64(i)*width
+	}
+	for _, value := range s {
+		points[int(math.Round((value-low)/width))].Y++
+	}
+	return points
+}
+
+func fixed(value float64, decimals int) string {
+	if !isKnown(value) {
+		return ""
+	}
+	return sessions.FormatCell(value, decimals)
+}
+
+// suffixed adds a unit to a number that is known.
+func suffixed(number, unit string) string {
+	if number == "" {
+		return ""
+	}
+	return number + unit
+}
+
+func percent(share float64) string { return suffixed(fixed(100*share, 1), "%") }
+
+// withSD gives the mean, and the SD in brackets if there is one.
+func (s sample) withSD(format func(float64) string) string {
+	if len(s) < 2 {
+		return format(s.mean())
+	}
+	return fmt.Sprintf("%s (SD %s)", format(s.mean()), format(s.sd()))
+}
+
+func decimals(places int) func(float64) string {
+	return func(value float64) string { return fixed(value, places) }
+}
+
+func counted(count int, noun string) string {
+	if count != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(count, " ", noun)
+}
+
+// listed joins the different words as a sentence would.
+func listed(words []string, last string) string {
+	var distinct []string
+	for _, word := range words {
+		if word != "" && !slices.Contains(distinct, word) {
+			distinct = append(distinct, word)
+		}
+	}
+	if n := len(distinct) - 1; n > 0 {
+		return strings.Join(distinct[:n], ", ") + " " + last + " " + distinct[n]
+	}
+	return strings.Join(distinct, "")
+}

@@ -1,0 +1,162 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"handeye/protocol"
+	"handeye/sessions"
+)
+
+// sheet is rows from any number of sessions. A column that a session lacks is unknown in its rows.
+type sheet []row
+
+type row struct {
+	session *sessions.Review
+	places  map[string]int
+	cells   []any
+}
+
+func placesOf(columns []protocol.Column) map[string]int {
+	places := map[string]int{}
+	for i, c := range columns {
+		places[c.Name] = i
+	}
+	return places
+}
+
+func trialsOf(s *sessions.Review) (rows sheet) {
+	places := placesOf(s.Columns)
+	for _, trial := range s.Trials {
+		rows = append(rows, row{s, places, trial})
+	}
+	return rows
+}
+
+// derived returns one of the task's further tables, or nothing.
+func derived(s *sessions.Review, name string) (rows sheet) {
+	for _, table := range s.Tables() {
+		if table.Name == name {
+			places := placesOf(table.Columns)
+			for one := range table.Rows {
+				rows = append(rows, row{s, places, protocol.Cells(one)})
+			}
+		}
+	}
+	return rows
+}
+
+func (r row) cell(name string) any {
+	if place, has := r.places[name]; has {
+		return r.cells[place]
+	}
+	return nil
+}
+
+func (r row) number(name string) float64 { return numberOf(r.cell(name)) }
+
+// numberOf is NaN for an unknown or a text.
+func numberOf(cell any) float64 {
+	switch value := cell.(type) {
+	case float64:
+		return value
+	case int64:
+		return float64(value)
+	case bool:
+		if value {
+			return 1
+		}
+		return 0
+	}
+	return math.NaN()
+}
+
+func (r row) text(name string) string {
+	if words, isText := r.cell(name).(string); isText {
+		return words
+	}
+	if value := r.number(name); isKnown(value) {
+		return strconv.FormatFloat(value, 'f', -1, 64)
+	}
+	return ""
+}
+
+func (r row) participant() string { return r.session.Header.Plan.Participant }
+
+func (s sheet) where(keep func(row) bool) (kept sheet) {
+	for _, r := range s {
+		if keep(r) {
+			kept = append(kept, r)
+		}
+	}
+	return kept
+}
+
+func (s sheet) with(name string, value float64) sheet {
+	return s.where(func(r row) bool { return r.number(name) == value })
+}
+
+// without keeps the rows in which the column is unknown, too.
+func (s sheet) without(name string, value float64) sheet {
+	return s.where(func(r row) bool { return r.number(name) != value })
+}
+
+func (s sheet) values(of func(row) float64) (values sample) {
+	for _, r := range s {
+		if value := of(r); isKnown(value) {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+func (s sheet) numbers(name string) sample {
+	return s.values(func(r row) float64 { return r.number(name) })
+}
+
+// level is the rows that share a value.
+type level struct {
+	name string
+	rows sheet
+}
+
+// split sorts numbers by size and words by their letters, and leaves out rows with no value.
+func (s sheet) split(nameOf func(row) string) (levels []level) {
+	places := map[string]int{}
+	for _, r := range s {
+		name := nameOf(r)
+		if name == "" {
+			continue
+		}
+		place, seen := places[name]
+		if !seen {
+			place, places[name], levels = len(levels), len(levels), append(levels, level{name: name})
+		}
+		levels[place].rows = append(levels[place].rows, r)
+	}
+	slices.SortFunc(levels, func(a, b level) int {
+		x, _ := strconv.ParseFloat(a.name, 64) // a word counts as 0
+		y, _ := strconv.ParseFloat(b.name, 64)
+		return cmp.Or(cmp.Compare(x, y), cmp.Compare(a.name, b.name))
+	})
+	return levels
+}
+
+func (s sheet) by(name string) []level { return s.split(func(r row) string { return r.text(name) }) }
+
+func (s sheet) byParticipant() []level { return s.split(row.participant) }
+
+// each sums up a column for every participant who has it, so that each person weighs the same.
+func (s sheet) each(name string, sumUp func(sample) float64) (values sample) {
+	for _, person := range s.byParticipant() {
+		if own := person.rows.numbers(name); len(own) > 0 {
+			values = append(values, sumUp(own))
+		}
+	}
+	return values
+}
+
+func (s sheet) count() string { return fmt.Sprint(len(s)) }

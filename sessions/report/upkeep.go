@@ -1,0 +1,158 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"handeye/protocol/calibration"
+	"handeye/protocol/pointing"
+	"handeye/sessions"
+	"handeye/sessions/journal"
+	"handeye/sessions/loop"
+)
+
+func (g *group) eyeCalibrations() (rows sheet) {
+	for _, s := range g.sessions {
+		rows = append(rows, derived(s, "calibrations")...)
+	}
+	return rows
+}
+
+func (g *group) calibration(p *part) {
+	eyes := newTable("The eye tracker: mean error in degrees", "session", "pass", "after throws", "used", "targets seen", "centre, raw", "centre, before", "centre", "periphery, raw", "periphery")
+	for _, r := range g.eyeCalibrations() {
+		angle := func(name string) string { return fixed(r.number(name), 2) }
+		used := map[bool]string{true: "yes", false: "no"}[r.number("used") == 1]
+		eyes.addMarked(!(r.number("centre_deg") <= numberOf(g.settings["calibration.redo_above_deg"])), g.label(r.session), r.text("calibration"), r.text("after_throws"), used, r.text("targets_seen"),
+			angle("raw_centre_deg"), angle("slipped_centre_deg"), angle("centre_deg"), angle("raw_periphery_deg"), angle("periphery_deg"))
+	}
+	eyes.Notes = []string{"The centre is within 10° of straight ahead. Each target is held out of the fit that corrects it. Before is under the last calibration, and shows slippage. The paper had 0.53° and 2.51°."}
+	p.table(eyes)
+
+	touches := newTable("The touchscreen", "session", "sitting", "after trial", "check", "mean error (°)", "greatest (°)", "tolerance (°)", "details")
+	for _, s := range g.sessions {
+		for _, note := range s.Notes {
+			place := []string{g.label(s), fmt.Sprint(note.Sitting.Number), fmt.Sprint(note.Trials)}
+			var recalibration loop.TouchCalibration
+			var check struct {
+				Outcome   string  `json:"outcome"`
+				Tolerance float64 `json:"tolerance_deg"`
+				Touches   []struct {
+					Error float64 `json:"error_deg"`
+				} `json:"touches"`
+			}
+			if holds(note, calibration.DriftTopic, &check) {
+				var errs sample
+				for _, touch := range check.Touches {
+					errs = append(errs, touch.Error)
+				}
+				touches.addMarked(check.Outcome != "passed", append(place, check.Outcome, fixed(errs.mean(), 2), fixed(errs.quantile(1), 2), fixed(check.Tolerance, 2), "")...)
+			} else if holds(note, loop.TouchCalibrationTopic, &recalibration) {
+				failed := recalibration.Map == nil
+				touches.addMarked(failed, append(place, map[bool]string{true: "not recalibrated", false: "recalibrated"}[failed], "", "", "", recalibration.Summary)...)
+			}
+		}
+	}
+	if p.table(touches); len(p.Blocks) == 0 {
+		p.say("No calibration or check of one is recorded.")
+	}
+}
+
+// holds decodes a note if it has the topic.
+func holds(note sessions.Note, topic string, into any) bool {
+	return note.Topic == topic && journal.Decode(note.Value, into) == nil
+}
+
+func (g *group) tracking(p *part) {
+	throws := newTable("Trials with a gap in tracking", "session", "trials", "with a gap", "share", "repeated", "what was lost")
+	for _, s := range g.sessions {
+		if trials := trialsOf(s); len(trials.numbers("tracking_ok")) > 0 {
+			lost := trials.with("tracking_ok", 0)
+			var causes []string
+			for _, cause := range lost.by("lost") {
+				causes = append(causes, cause.name+": "+cause.rows.count())
+			}
+			share := float64(len(lost)) / float64(len(trials))
+			throws.addMarked(share > 0.1, g.label(s), trials.count(), lost.count(), percent(share), trials.with("repeated", 1).count(), strings.Join(causes, "; "))
+		}
+	}
+	p.table(throws)
+
+	streams := newTable("Each stream's samples", "session", "sitting", "stream", "rate (Hz)", "samples", "invalid", "lost", "late", "repeated", "garbled", "clock drift (ppm)", "faults")
+	for _, one := range g.sittings() {
+		if one.Ending == nil {
+			if len(one.Setup.Streams) > 0 {
+				p.say("Sitting %d of %s did not end cleanly, so its streams have no totals.", one.Number, one.session.Title())
+			}
+			continue
+		}
+		for _, h := range one.Ending.Streams {
+			var faults []string
+			for _, fault := range h.Faults() {
+				faults = append(faults, strings.TrimSuffix(fault.Problem, " ("+h.String()+")"))
+			}
+			streams.addMarked(faults != nil, g.label(one.session), fmt.Sprint(one.Number), h.Source, fixed(float64(h.Rate), 1), fmt.Sprint(h.Samples), percent(float64(h.Invalid)/float64(h.Samples)),
+				fmt.Sprint(h.Lost), fmt.Sprint(h.Late), fmt.Sprint(h.Repeated), fmt.Sprint(h.Garbled), fixed(h.DriftPPM, 0), strings.Join(faults, "; "))
+		}
+	}
+	p.table(streams)
+}
+
+// log lists what was typed, and whatever broke a session's course.
+func (g *group) log(p *part) {
+	t := newTable("Notes, pauses and sittings", "session", "time", "after trial", "what", "text")
+	for _, s := range g.sessions {
+		type entry struct {
+			sessions.Occasion
+			what, text string
+			bad        bool
+		}
+		for _, one := range s.Sittings {
+			var entries []entry
+			for _, note := range s.Notes {
+				if note.Sitting == one {
+					if at, what, text := describeNote(s, note); what != "" {
+						entries = append(entries, entry{at, what, text, what == "device lost"})
+					}
+				}
+			}
+			slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(a.Time, b.Time) })
+			if one.Number > 1 {
+				entries = slices.Insert(entries, 0, entry{s.OccasionAt(one, one.Clock), "resumed", map[bool]string{true: "The rig had changed."}[one.RigChanged], false})
+			}
+			for _, e := range entries {
+				t.addMarked(e.bad, g.label(s), e.Wall().Format(dayAndTime+":05"), fmt.Sprint(e.Trials), e.what, e.text)
+			}
+			if done := fmt.Sprint(s.OccasionAt(one, 1<<63-1).Trials); one.Ending == nil {
+				t.addMarked(true, g.label(s), "", done, "no ending", "The sitting crashed, is still going on, or lost the end of its journal.")
+			} else if !one.Ending.Complete {
+				t.add(g.label(s), one.Ending.Ended.Format(dayAndTime+":05"), done, "stopped", one.Ending.Reason)
+			}
+		}
+	}
+	if p.table(t); len(t.Rows) == 0 {
+		p.say("No note was typed, and nothing was paused or stopped.")
+	}
+}
+
+// describeNote gives nothing for a note that is a task's own data, or is shown elsewhere.
+func describeNote(s *sessions.Review, note sessions.Note) (at sessions.Occasion, what, text string) {
+	var remark loop.Remark
+	var pause loop.Pause
+	var tailored pointing.Tailored
+	switch {
+	case holds(note, loop.RemarkTopic, &remark):
+		return s.OccasionAt(note.Sitting, remark.Time), "note", remark.Text
+	case holds(note, "tailored", &tailored):
+		return note.Occasion, "tailored", tailored.String()
+	case !holds(note, loop.PauseTopic, &pause):
+		return note.Occasion, "", ""
+	case len(pause.Lost) > 0:
+		return note.Occasion, "device lost", "Paused, waiting for the " + listed(pause.Lost, "and") + "."
+	case pause.Paused:
+		return note.Occasion, "paused", ""
+	}
+	return note.Occasion, "went on", ""
+}
