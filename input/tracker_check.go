@@ -25,6 +25,7 @@ func (t Trackers) Check(f *tomlfile.File) {
 	devices, feeders := map[string]string{}, map[string]string{}
 	for _, name := range t.Names() {
 		tracker, key := t[name], "trackers."+strings.ToLower(name)
+		f.Require(isPlainName(name), key, "must be named with letters, digits, - and _ alone")
 		f.Require(!isOtherSource(name), key, "has the name of another kind of device: choose another name")
 		f.Require(devices[tracker.Device] == "" || tracker.Device == "", key+".device", "is also that of trackers.%s: put all its roles in one table", devices[tracker.Device])
 		devices[tracker.Device] = name
@@ -36,8 +37,13 @@ func (t Trackers) Check(f *tomlfile.File) {
 	}
 }
 
+// isPlainName reports whether a name is a bare key of TOML, and so fit for a file's name or a column's too.
+func isPlainName(name string) bool {
+	return name != "" && strings.Trim(strings.ToLower(name), "abcdefghijklmnopqrstuvwxyz0123456789-_") == ""
+}
+
 func isOtherSource(name string) bool {
-	return slices.Contains([]string{"", Touch, Keyboard, Buttons, Photodiode, Display}, name)
+	return slices.Contains([]string{Touch, Keyboard, Buttons, Photodiode, Display, Window}, name)
 }
 
 func (t Tracker) check(f *tomlfile.File, key string) {
@@ -74,6 +80,7 @@ func (t Tracker) check(f *tomlfile.File, key string) {
 	}
 	for _, role := range slices.Sorted(maps.Keys(t.Extra)) {
 		_, taken := tasks[role]
+		f.Require(isPlainName(role), key+".extra."+role, "must be named with letters, digits, - and _ alone")
 		f.Require(!taken && !isOtherSource(role), key+".extra."+role, "has a name that tasks act on: choose another, or move it out of extra")
 		t.Extra[role].check(f, key+".extra."+strings.ToLower(role), driver)
 	}

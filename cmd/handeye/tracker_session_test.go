@@ -17,6 +17,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"handeye/input"
+	"handeye/input/lsl/lsltest"
 	"handeye/input/owl2"
 	"handeye/input/smi"
 	"handeye/input/tracking/standin"
@@ -165,6 +166,41 @@ func TestPointingMeasuresTheReachOfATrackedFinger(t *testing.T) {
 	}
 	if measured == 0 {
 		t.Errorf("no reach was measured:\n%s", &p.stderr)
+	}
+}
+
+func TestLSLMarkersCarryTheJournalsOnsetsWithTheScreensLatency(t *testing.T) {
+	l, person := trackedLab(t, 320)
+	l.env = append(l.env, lsltest.Variable+"="+lsltest.Configuration(t))
+	if strings.Contains(l.ok("devices"), "liblsl is not installed") {
+		t.Skip("needs liblsl")
+	}
+	l.write("rig.toml", trackedScreen+"latency_ms = 40\n[markers]\nlsl = 'booth'\n")
+	p := l.start("run", "pointing", "--participant", "P", "--data", "data", "--rig", "rig.toml", "--override", "sync", "--trials", "1")
+	p.says("Session data", 1)
+	recorder := l.start("listen", "lsl:booth-codes")
+	recorder.says("Listening", 1)
+	p.until("the trial", func() bool {
+		person.Press(robot.Space)
+		time.Sleep(100 * time.Millisecond)
+		return strings.Contains(p.stderr.String(), "1/1 ")
+	})
+	p.succeeds()
+	_ = recorder.Process.Signal(os.Interrupt)
+	recorder.wait()
+	l.write("markers.csv", recorder.stdout.String())
+	markers, trial := l.table("markers.csv"), l.table("data/P/pointing-01/trials.csv")[0]
+	if len(markers) != 2 || markers[0]["value"] != "1" || markers[1].number(t, "value") != 10+trial.number(t, "target") {
+		t.Fatalf("got %v", markers)
+	}
+	light := 1000*trial.number(t, "key_clock_s") + trial.number(t, "key_to_light_ms")
+	for i, want := range []float64{light, light + trial.number(t, "target_on_ms")} {
+		// What remains is the error of liblsl's own clock correction, which load can raise.
+		if wrong := 1000*markers[i].number(t, "time_s") - want; math.Abs(wrong) > 10 {
+			t.Errorf("marker %d is %.3f ms out", i, wrong)
+		} else {
+			t.Logf("marker %d is %.3f ms out", i, wrong)
+		}
 	}
 }
 

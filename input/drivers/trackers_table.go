@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"handeye/input"
+	"handeye/internal/table"
 )
 
 // TrackerColumns returns the columns after time_s that `listen` prints for a tracker driver.
@@ -27,7 +28,7 @@ func TrackerCells(driver string, e input.Event) []string {
 			cells[column+i] = strconv.FormatFloat(values[i]+0, 'g', 12, 64) // adding 0 makes -0 plain 0
 		}
 	}
-	if cells[0], cells[1] = e.Source, "1"; e.Invalid {
+	if cells[0], cells[1] = table.Inert(e.Source), "1"; e.Invalid {
 		cells[1] = "0"
 	}
 	switch e.Kind {
@@ -43,7 +44,7 @@ func TrackerCells(driver string, e input.Event) []string {
 			fill(4, e.Vector[:]...)
 		}
 	case input.ValueSample:
-		if cells[1], cells[2] = strconv.Itoa(e.ID), e.Name; e.Name == "" {
+		if cells[1], cells[2] = strconv.Itoa(e.ID), table.Inert(e.Name); e.Name == "" {
 			fill(2, e.X)
 		}
 	default:

@@ -32,7 +32,7 @@ func labels(text string) (list []input.Label) {
 
 // One test holds all that uses the library, which reads its configuration at whichever use comes first.
 func TestAgainstLiblsl(t *testing.T) {
-	lsltest.Confine(t)
+	t.Setenv(lsltest.Variable, lsltest.Configuration(t))
 	if _, err := Version(); err != nil {
 		t.Skip(err)
 	}

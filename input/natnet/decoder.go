@@ -36,9 +36,7 @@ const (
 // Version is NatNet's major and minor version.
 type Version [2]byte
 
-func (v Version) atLeast(major, minor byte) bool {
-	return v[0] > major || v[0] == major && v[1] >= minor
-}
+func (v Version) atLeast(other Version) bool { return bytes.Compare(v[:], other[:]) >= 0 }
 
 // Server is what a server says of itself.
 type Server struct {
@@ -122,7 +120,7 @@ func (d *Decoder) readServer(payload []byte) error {
 // not wanted is then skipped whole.
 func (d *Decoder) section(c *cursor, wanted bool) int {
 	count := c.count()
-	if d.Server.Version.atLeast(4, 1) {
+	if d.Server.Version.atLeast(Version{4, 1}) {
 		if size := c.int32(); !wanted {
 			c.take(size)
 			return 0
@@ -138,7 +136,7 @@ func (d *Decoder) readFrame(c *cursor, out *tracking.Batch) {
 	c.take(12 * d.section(c, false))                                         // unlabelled markers
 	c.each(d.section(c, true), func() { d.readBody(c.take(bodySize), c, out) })
 	c.each(d.section(c, false), func() { c.take(4); c.take(bodySize * c.count()) }) // skeletons
-	if d.Server.Version.atLeast(4, 1) {
+	if d.Server.Version.atLeast(Version{4, 1}) {
 		d.section(c, false) // assets
 	}
 	c.each(d.section(c, d.Markers), func() { d.readMarker(c.take(markerSize), c, out) })
@@ -194,7 +192,7 @@ func (d *Decoder) readModels(c *cursor) {
 	c.each(c.count(), func() {
 		kind := c.int32()
 		switch {
-		case d.Server.Version.atLeast(4, 1):
+		case d.Server.Version.atLeast(Version{4, 1}):
 			model := cursor{rest: c.take(c.int32())}
 			if name, id := model.text(), model.int32(); kind == rigidBody && !c.short && !model.short {
 				d.Models[id] = string(name)
@@ -220,7 +218,7 @@ func (d *Decoder) readBodyModel(c *cursor) (name []byte, id int) {
 	name, id = c.text(), c.int32()
 	c.take(16) // parent and offset
 	markers := c.count()
-	if c.take(16 * markers); d.Server.Version.atLeast(4, 0) {
+	if c.take(16 * markers); d.Server.Version.atLeast(Version{4, 0}) {
 		c.each(markers, func() { c.text() })
 	}
 	return name, id

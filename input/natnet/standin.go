@@ -45,7 +45,7 @@ func ints(data []byte, values ...int) []byte {
 
 // sized appends a count or a kind, then the content, with its size between them from 4.1.
 func sized(data []byte, version Version, head int, content []byte) []byte {
-	if data = ints(data, head); version.atLeast(4, 1) {
+	if data = ints(data, head); version.atLeast(Version{4, 1}) {
 		data = ints(data, len(content))
 	}
 	return append(data, content...)
@@ -66,10 +66,10 @@ func encodeModels(bodies int, version Version) []byte {
 	data := sized(ints(nil, 1+bodies), version, 0, append(ints([]byte("all\x00"), 1), "tip\x00"...))
 	for body := range bodies {
 		model := ints([]byte("Body"+strconv.Itoa(body)+"\x00"), body+1, -1, 0, 0, 0)
-		if version.atLeast(4, 2) {
+		if version.atLeast(Version{4, 2}) {
 			model = standin.AppendFloats(model, 0, 0, 0, 1)
 		}
-		if model = ints(model, 1, 0, 0, 0, 0); version.atLeast(4, 0) {
+		if model = ints(model, 1, 0, 0, 0, 0); version.atLeast(Version{4, 0}) {
 			model = append(model, "tip\x00"...)
 		}
 		data = sized(data, version, 1, model)
@@ -92,7 +92,7 @@ func encodeFrame(script standin.Script, tick standin.Tick, version Version) []by
 	data = sized(data, version, 1, ints(nil, 7, 7, 7))
 	data = sized(data, version, script.Bodies, bodies)
 	data = sized(data, version, 1, append(ints(nil, 9, 1), make([]byte, bodySize)...))
-	if version.atLeast(4, 1) {
+	if version.atLeast(Version{4, 1}) {
 		data = sized(data, version, 1, append(ints(nil, 8, 0, 1), make([]byte, markerSize)...))
 	}
 	data = sized(data, version, script.Bodies, markers)
@@ -103,7 +103,7 @@ func encodeFrame(script standin.Script, tick standin.Tick, version Version) []by
 	for _, stamp := range []time.Duration{sent - StandInProcessing, sent, sent} {
 		data = binary.LittleEndian.AppendUint64(data, uint64(stamp/standInTick))
 	}
-	if version.atLeast(4, 1) {
+	if version.atLeast(Version{4, 1}) {
 		data = ints(data, 0, 0)
 	}
 	return append(data, 0, 0, 0, 0, 0, 0)

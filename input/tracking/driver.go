@@ -145,6 +145,7 @@ func (d *Driver) describe() input.Info {
 	info := d.device.Info
 	info.Details = map[string]string{"device": d.settings.Device, "bodies": d.bodies()}
 	maps.Copy(info.Details, d.device.Details)
+	maps.DeleteFunc(info.Details, func(_, value string) bool { return value == "" })
 	if info.Stamps == "" {
 		info.Stamps = "the device's clock, mapped by the least delay"
 	}

@@ -189,6 +189,31 @@ func TestAFloodIsLimitedCountedAndShown(t *testing.T) {
 	}
 }
 
+func TestAFloodThatCannotBeKeptUpWithIsNeverPassedOffAsNew(t *testing.T) {
+	t.Parallel()
+	b := newBench(t, headOnly())
+	b.steady(1, 100, "a")
+	// From here each read is over budget, and gets only half way to the present.
+	for tick := 101; tick <= 700; tick++ {
+		b.driver.governor.spent = time.Hour
+		b.driver.governor.began = b.driver.batch.Arrived.Add(-governorWindow)
+		sample := pose("a", 100)
+		sample.Stamp += int64(tick-100) * int64(period) / 2
+		if err := b.read(tick, sample); err != nil {
+			t.Fatal(err)
+		}
+	}
+	samples := b.only(input.PoseSample, input.Head)
+	for _, e := range samples[:len(samples)-1] {
+		if e.Time != b.start.Add(time.Duration(e.DeviceTime-1e9)) {
+			t.Fatalf("%+v has a false time", e)
+		}
+	}
+	if health := b.driver.Health()[0]; health.Samples+health.Excess != 700 || health.Excess < 490 || !samples[len(samples)-1].Invalid {
+		t.Errorf("got %v", health)
+	}
+}
+
 func TestAMissingBodyIsNamedWithThoseThatCame(t *testing.T) {
 	t.Parallel()
 	b := &bench{next: Batch{Arrived: clock.Now(), Samples: []Sample{pose("b", 0), {Body: "7", Alias: "Wand"}}}}

@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"handeye/input"
-	"handeye/internal/clock"
 	"handeye/units"
 )
 
@@ -54,32 +53,4 @@ func (s *stream) report(health input.StreamHealth, now units.Time, emit func(inp
 		emit(input.Event{Kind: input.Notice, Source: health.Source, Time: now, Arrived: now, Name: fault.Problem + ": " + fault.Remedy})
 	}
 	s.told = health
-}
-
-const (
-	governorWindow = 10 * time.Millisecond
-	governorBudget = governorWindow / 5
-	// readCost stands for the system's share of each read, which is not timed.
-	readCost = 10 * time.Microsecond
-)
-
-// governor keeps a flooding device from holding a processor, which at real-time priority it could.
-type governor struct {
-	began units.Time
-	spent time.Duration
-}
-
-// rest is called before each read, with the time at which the last one returned data. Once the work on a window's
-// data is over budget, it sleeps for the rest of that window.
-func (g *governor) rest(arrived units.Time) {
-	if arrived == 0 {
-		return
-	}
-	now := clock.Now()
-	if arrived.Sub(g.began) >= governorWindow {
-		g.began, g.spent = arrived, 0
-	}
-	if g.spent += now.Sub(arrived) + readCost; g.spent > governorBudget {
-		time.Sleep(g.began.Add(governorWindow).Sub(now))
-	}
 }

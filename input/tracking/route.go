@@ -69,6 +69,11 @@ func (d *Driver) unroute(s *stream) {
 
 func (d *Driver) deliver(s *stream, sample *Sample, emit func(input.Event)) {
 	arrived, continuing := d.batch.Arrived, s.heard != 0 && s.last.Arrived >= s.connected
+	if d.governor.isFlooded() && !d.surveying {
+		s.health.Excess++
+		s.running, d.heard = false, arrived
+		return
+	}
 	if d.device.Sporadic {
 		// Events may share a stamp or be dated back, and have no pace by which to miss one.
 		s.running, s.last.Time, continuing = false, 0, false

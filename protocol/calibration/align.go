@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"handeye/display"
@@ -151,7 +152,7 @@ func (t *AlignTask) Summary() (summary string) {
 	if t.problem != nil {
 		summary += "\nNot aligned: " + t.problem.Error() + "."
 	}
-	return summary
+	return strings.TrimSpace(summary)
 }
 
 // Result returns the alignment, or says why there is none.

@@ -96,7 +96,7 @@ func (p AlignPlan) solve(steps []alignStep, held []units.Vec3, heads []units.Pos
 	const scaleTolerance, leastAway = 0.15, 0.03
 	switch away := fit.Transform.Apply(held[last]).Sub(steps[last].place).Dot(steps[last].away); {
 	case err != nil:
-		return fit, fmt.Errorf("%w: follow each instruction, and check that the rig file names the body that was moved", err)
+		return fit, fmt.Errorf("%w; follow each instruction, and check that the rig file names the body that was moved", err)
 	case math.Abs(fit.Scale-1) > scaleTolerance:
 		return fit, fmt.Errorf("the tracker's distances are %.3g times the true ones: check its unit, and the sizes that you measured", fit.Scale)
 	case 1000*fit.Residual > p.ToleranceMM:

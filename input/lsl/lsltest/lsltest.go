@@ -22,13 +22,15 @@ SessionID = test-%d
 level = -3
 `
 
-// Confine points this process and its children at a configuration of the test's own. liblsl reads it once, so every
-// test in a package that loads liblsl must call this first.
-func Confine(t testing.TB) {
+// Variable is the environment variable that names liblsl's configuration. liblsl reads it once, at its first use.
+const Variable = "LSLAPICFG"
+
+// Configuration writes a file for Variable, under which only this test's streams are seen.
+func Configuration(t testing.TB) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "lsl_api.cfg")
 	if err := os.WriteFile(path, fmt.Appendf(nil, configuration, os.Getpid()), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	t.Setenv("LSLAPICFG", path)
+	return path
 }
