@@ -73,15 +73,15 @@ func (s *stream) stampOf(sample *Sample, batch *Batch) (units.Time, bool) {
 		if s.running && stamp < s.stamp {
 			return 0, false
 		}
-		if at = s.clock.Map(stamp); exchanged {
-			at = sample.Exchanged
+		if at = min(s.clock.Map(stamp), arrived); exchanged {
+			at = sample.Exchanged // which may lie ahead, as the onset of a picture that is not yet lit does
 		}
 	}
 	if s.running {
 		s.countLost(sample, stamp)
 	}
 	s.stamp, s.number, s.running = stamp, sample.Number, true
-	return min(at, arrived), true
+	return at, true
 }
 
 func (s *stream) countLost(sample *Sample, stamp int64) {

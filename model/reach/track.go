@@ -63,13 +63,23 @@ func (t *track) covers(from, to units.Time) bool {
 // through its neighbours in any case. Such a window is centred, so it delays nothing.
 func (t *track) fit(i int, within time.Duration) (place, velocity units.Vec3) {
 	centre := t.store[i]
-	first, last := max(0, min(i-1, t.after(centre.time.Add(-within-1)))), min(t.count-1, max(i+1, t.after(centre.time.Add(within))-1))
+	first, last := max(i-1, 0), min(i+1, t.count-1)
+	for first > 0 && centre.time.Sub(t.store[first-1].time) <= within {
+		first--
+	}
+	for last+1 < t.count && t.store[last+1].time.Sub(centre.time) <= within {
+		last++
+	}
 	var n, sumT, sumTT float64
 	var sum, sumTP units.Vec3
 	for _, s := range t.store[first : last+1] {
 		if since := s.time.Sub(centre.time); since.Abs() <= longestGap {
-			seconds, moved := since.Seconds(), s.place.Sub(centre.place)
-			n, sumT, sumTT, sum, sumTP = n+1, sumT+seconds, sumTT+seconds*seconds, sum.Add(moved), sumTP.Add(moved.Mul(seconds))
+			seconds := float64(since) / 1e9
+			n, sumT, sumTT = n+1, sumT+seconds, sumTT+seconds*seconds
+			for axis := range sum {
+				moved := s.place[axis] - centre.place[axis]
+				sum[axis], sumTP[axis] = sum[axis]+moved, sumTP[axis]+moved*seconds
+			}
 		}
 	}
 	if n < 2 {

@@ -32,6 +32,7 @@ type AlignTask struct {
 	plan  AlignPlan
 	setup *protocol.Setup
 	steps []alignStep
+	shown *display.Scene
 
 	// held and heads have an entry for each step that is done.
 	held  []units.Vec3
@@ -51,6 +52,7 @@ func NewAlignTask(plan AlignPlan) *AlignTask { return &AlignTask{plan: plan} }
 // Begin implements protocol.Task. After a pause it goes on at the same step.
 func (t *AlignTask) Begin(_ units.Time, setup *protocol.Setup, stage protocol.Stage) {
 	t.setup, t.steps, t.from = setup, t.plan.steps(setup.Screen), 0
+	stage.Animate(setup.Display.Headset) // a headset reports its pose and its button only with a frame
 	t.show("", stage)
 }
 
@@ -63,6 +65,8 @@ func (t *AlignTask) Finished() bool { return t.steps != nil && len(t.held) == le
 // Handle implements protocol.Task.
 func (t *AlignTask) Handle(e input.Event, stage protocol.Stage) {
 	switch {
+	case e.Kind == input.Frame:
+		stage.Show(t.shown, e.Time)
 	case t.from != 0 && e.Kind == input.Timer:
 		t.from = 0
 		t.show(t.endHold(), stage)
@@ -76,7 +80,7 @@ func (t *AlignTask) Handle(e input.Event, stage protocol.Stage) {
 	case t.setup.GoesOn(e):
 		t.from, t.probes, t.headPlaces, t.headTurns = e.Time.Add(alignWait), nil, nil, nil
 		stage.SetTimer(alignTimer, t.from.Add(alignHold+alignStraggle))
-		stage.Show(t.scene("Keep still"), protocol.Soonest)
+		t.present("Keep still", stage)
 	}
 }
 
@@ -117,7 +121,11 @@ func (t *AlignTask) show(complaint string, stage protocol.Stage) {
 	var words string
 	switch {
 	case !t.Finished():
-		words = fmt.Sprintf("Step %d of %d\n%s,\nthen press space.", len(t.held)+1, len(t.steps), t.steps[len(t.held)].words)
+		keys := "space"
+		if t.setup.Display.Headset {
+			keys += " or the controller's trigger"
+		}
+		words = fmt.Sprintf("Step %d of %d\n%s,\nthen press %s.", len(t.held)+1, len(t.steps), t.steps[len(t.held)].words, keys)
 	case t.problem == nil:
 		words = t.Summary() + "\nSpace saves. R starts again."
 	default:
@@ -127,19 +135,19 @@ func (t *AlignTask) show(complaint string, stage protocol.Stage) {
 		words = complaint + "\n" + words
 	}
 	stage.Tell(words, false)
-	stage.Show(t.scene(words), protocol.Soonest)
+	t.present(words, stage)
 }
 
-func (t *AlignTask) scene(words string) *display.Scene {
+func (t *AlignTask) present(words string, stage protocol.Stage) {
 	screen := t.setup.Screen
 	text := caption(screen, 0.5, words)
 	text.Size *= 1.5
-	scene := &display.Scene{Name: "align", Items: []display.Item{text}}
+	t.shown = &display.Scene{Name: "align", Items: []display.Item{text}}
 	if t.plan.To == ToScreen && len(t.held) < len(t.steps)-1 {
 		at := t.steps[len(t.held)].place.Mul(100)
-		scene.Items = append(scene.Items, cross(screen, units.Point{X: at[0], Y: at[1]}, 1, display.White))
+		t.shown.Items = append(t.shown.Items, cross(screen, units.Point{X: at[0], Y: at[1]}, 1, display.White))
 	}
-	return scene
+	stage.Show(t.shown, protocol.Soonest)
 }
 
 // Summary puts a finished alignment into words.

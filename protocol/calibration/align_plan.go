@@ -76,7 +76,7 @@ func (p AlignPlan) steps(screen units.Screen) (steps []alignStep) {
 		"Stand in the middle and look ahead", "Step to the left and look left", "Step forward and look up", "Crouch and look ahead",
 		"Stand, step to the right and look right", "Step back and look down", "Crouch and look right", "Stand and tilt your head to one side",
 	} {
-		steps = append(steps, alignStep{words: "Keep the " + p.Thing + " fixed to the headset.\n" + words})
+		steps = append(steps, alignStep{words: "Keep the " + p.Thing + "'s sensor fixed to the headset.\n" + words})
 	}
 	return steps
 }

@@ -22,6 +22,9 @@ type holder struct {
 	random *rand.Rand
 }
 
+// Animate completes the stage for a task that may ask for frames.
+func (*toucher) Animate(bool) {}
+
 func newHolder(to string) *holder {
 	task := NewAlignTask(AlignPlan{To: to, Thing: "paddle", Landmarks: FloorSquare(), ToleranceMM: 10})
 	return &holder{

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -158,7 +159,7 @@ func ExpectCircling(t testing.TB, samples []input.Event, body int) {
 		if e.Kind != input.PoseSample || e.Invalid || !Near(Flat(e.Pose), Flat(want), 1e-5) {
 			t.Fatalf("sample %d is %+v, want %v", i, e, want)
 		}
-		if e.Time > e.Arrived || i > 0 && e.Time <= samples[i-1].Time {
+		if e.Time > e.Arrived.Add(20*time.Millisecond) || i > 0 && e.Time <= samples[i-1].Time {
 			t.Fatalf("sample %d is out of time: %+v", i, e)
 		}
 	}
