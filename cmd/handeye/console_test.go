@@ -23,9 +23,6 @@ import (
 	"handeye/units"
 )
 
-// patientPointing keeps the target up and the deadline far off, so that a slow machine changes nothing.
-const patientPointing = "task = 'pointing'\ntimeline = { target_off_ms = 1500, deadline_ms = 59000, give_up_ms = 60000 }\ndesign.weights = [0, 0, 1, 0, 0]"
-
 func (p *page) confirm(key string) {
 	p.t.Helper()
 	p.keys(key)
@@ -37,7 +34,8 @@ func TestTheConsoleFollowsAndSteersASession(t *testing.T) {
 	l := newTestLab(t)
 	const session, note = "data/P/pointing-01", `She sneezed; <b onclick="x">stop</b> & pause =1+1`
 	person, tab := l.seat(), newPage(t)
-	l.write("pointing.toml", patientPointing)
+	// The target stays up, and the deadline is far off, so that a slow machine changes nothing.
+	l.write("pointing.toml", "task = 'pointing'\ntimeline = { target_off_ms = 1500, deadline_ms = 59000, give_up_ms = 60000 }\ndesign.weights = [0, 0, 1, 0, 0]")
 	p := l.start("run", "pointing.toml", "--participant", "P", "--data", "data", "--trials", "5", "--override", "sync")
 	tab.open(p.address())
 	tab.shows("scene", "instructions")
@@ -228,7 +226,7 @@ func TestTheConsoleSaysWhenItsSessionCrashes(t *testing.T) {
 func TestReplayInAWindowShowsTheJournalledScenes(t *testing.T) {
 	l := newTestLab(t)
 	person := l.seat()
-	l.write("pointing.toml", patientPointing)
+	l.write("pointing.toml", "task = 'pointing'\ntimeline.target_off_ms = 1500\ndesign.weights = [0, 0, 1, 0, 0]")
 	if p := l.start("simulate", "pointing.toml", "--participant", "P", "--data", "data", "--trials", "30", "--rig", "rig.toml"); p.wait() != 0 || strings.Contains(p.stderr.String(), "http") {
 		t.Fatalf("simulate failed, or started a console:\n%s", &p.stderr)
 	}
