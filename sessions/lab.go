@@ -139,13 +139,25 @@ func (s *Session) nextRig(path, touch string, messages io.Writer) (*rig.Rig, err
 	if path != "" || last == nil {
 		return rig.Load(path, touch)
 	}
-	source := last.Rig
-	source.Touch = cmp.Or(touch, source.Touch)
-	if _, err := os.Stat(source.Path); err != nil && source.Path != "" {
-		fmt.Fprintf(messages, "%s is gone, so the journal's copy of it is used.\n", source.Path)
-		return rig.Parse(source)
+	then := journal.Rig{Path: last.Rig.Path, Text: last.Rig.Text}
+	load := func(touch string) (*rig.Rig, error) { return rig.Load(then.Path, touch) }
+	if _, err := os.Stat(then.Path); err != nil && then.Path != "" {
+		fmt.Fprintf(messages, "%s is gone, so the journal's copy of it is used.\n", then.Path)
+		load = func(touch string) (*rig.Rig, error) {
+			return rig.Parse(journal.Rig{Path: then.Path, Text: then.Text, Touch: touch})
+		}
 	}
-	return rig.Load(source.Path, source.Touch)
+	if touch != "" || last.Rig.Touch == "" {
+		return load(touch)
+	}
+	// The last sitting's --touch holds, unless the file has since been given another device.
+	if now, err := load(""); err == nil {
+		if before, err := rig.Parse(then); err != nil || before.Touch.Spec != now.Touch.Spec {
+			return now, nil
+		}
+	}
+	fmt.Fprintf(messages, "The touch device is %s, as --touch said in the last sitting.\n", last.Rig.Touch)
+	return load(last.Rig.Touch)
 }
 
 // withStation opens the rig that a session needs, and calls use if the rig suits the protocol. The console
@@ -204,8 +216,8 @@ func (l *Lab) conclude(s *Session, failure error) error {
 	fmt.Fprint(l.Results, s.results())
 	fmt.Fprintf(l.Results, "The data is in %s\n", s.Dir)
 	if !s.Complete() {
-		if ending := s.lastSitting().Ending; ending != nil && failure == nil {
-			fmt.Fprintf(l.Messages, "Stopped: %s.\n", ending.Reason)
+		if last := s.lastSitting(); failure == nil && last != nil && last.Ending != nil {
+			fmt.Fprintf(l.Messages, "Stopped: %s.\n", last.Ending.Reason)
 		}
 		fmt.Fprintf(l.Messages, "To go on: handeye resume %s\n", Quote(s.Dir))
 	}
