@@ -32,7 +32,8 @@ export function drawOnGlass(pen, sheet, moment) {
     line(pen, reach.map(([x, y]) => sheet.pixel({ x, y })), ink.hand, 1.5);
     const [x, y, height] = reach[reach.length - 1];
     ring(pen, sheet.pixel({ x, y }), 4 + Math.min(30, Math.max(0, height)), ink.hand, 1.5);
-    key.push(["reach", ink.hand]);
+    const aligned = /^[^#\n]*\balignment\b/m.test(moment.session.sittingAt(moment.time).rig.text ?? "");
+    key.push([aligned ? "reach" : "reach (tracker not aligned)", ink.hand]);
   }
   const gaze = marks.flatMap((mark) => (mark.kind === "gaze" && mark.at && mark.time > moment.time - gazeTrail ? [sheet.pixel(mark.at)] : []));
   if (gaze.length) {
@@ -51,13 +52,11 @@ export function drawOnGlass(pen, sheet, moment) {
 
 /**
  * Returns the finger's places in centimetres: its samples or, failing those, the path in the trial's row.
- * A tracker that was never aligned with the screen has no place on it.
  * @param {Moment} moment @param {Mark[]} marks @returns {Vec[]}
  */
-function reachOf({ session, time, trial }, marks) {
-  const aligned = /^[^#\n]*\balignment\b/m.test(session.sittingAt(time).rig.text ?? "");
+function reachOf({ time, trial }, marks) {
   const samples = marks.flatMap((mark) => (mark.source === "finger" && mark.position ? [mark.position.map((metres) => 100 * metres)] : []));
-  if (aligned && samples.length) return samples;
+  if (samples.length) return samples;
   return trial?.row.reach_path_cm && time >= trial.end && time < trial.end + lingers ? JSON.parse(trial.row.reach_path_cm) : [];
 }
 

@@ -47,7 +47,7 @@ export function drawItems(pen, sheet, items, session) {
         drawText(pen, item.text ?? "", size, sheet.width - 2 * Math.abs(x - sheet.width / 2));
         break;
       case "image":
-        drawPicture(pen, session.image(item.text ?? ""), size, stroke, item.color[3]);
+        drawPicture(pen, tinted(session.image(item.text ?? ""), item.color), size, stroke, item.color[3]);
         break;
       case "grating":
         drawPicture(pen, item.wave && grating(item, item.wave, size), size, size, item.color[3]);
@@ -60,6 +60,21 @@ export function drawItems(pen, sheet, items, session) {
 function drawPicture(pen, picture, width, height, opacity) {
   pen.globalAlpha = opacity;
   if (picture) pen.drawImage(picture, -width / 2, -height / 2, width, height);
+}
+
+/** An image's light is multiplied by its item's colour. @param {HTMLImageElement | undefined} image @param {Light} color */
+function tinted(image, color) {
+  const tint = color.slice(0, 3);
+  if (!image || tint.every((light) => light === 1)) return image;
+  const canvas = make("canvas", { width: image.naturalWidth, height: image.naturalHeight }), pen = canvas.getContext("2d");
+  if (!pen) return image;
+  pen.fillStyle = css(tint);
+  pen.fillRect(0, 0, canvas.width, canvas.height);
+  for (const operation of /** @type {const} */ (["multiply", "destination-in"])) {
+    pen.globalCompositeOperation = operation;
+    pen.drawImage(image, 0, 0);
+  }
+  return canvas;
 }
 
 /** @param {Pen} pen @param {string} text @param {number} em @param {number} room the width that it may take */

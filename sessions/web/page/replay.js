@@ -18,7 +18,7 @@ const canvas = find("stage", HTMLCanvasElement), speed = find("speed", HTMLSelec
 const redraw = oncePerFrame(draw);
 const session = new Session(await (await fetch("api/session")).json(), redraw), { duration, columns } = session.facts;
 const reel = new Reel(redraw, (why) => { play(false); say("message", `Nothing more can be shown: ${why}.`); });
-const list = new TrialList(session.trials, (trial) => seek(trial.start)), scrubber = new Scrubber(session, seek), panels = new Panels(part("panels"), session);
+const list = new TrialList(session, (trial) => seek(trial.start)), scrubber = new Scrubber(session, seek), panels = new Panels(part("panels"), session);
 
 let time = 0, playing = false, lastDrawn = 0, linking = 0, stepping = Promise.resolve();
 /** @type {Trial | undefined | null} */

@@ -22,9 +22,11 @@ export function throwAt(moment) {
   const frames = moment.frames.slice(moment.frames.slice(0, end).findLastIndex((frame) => !inFlight(frame)) + 1, end);
   const { trial } = moment, recorded = trial && trial.row.launch_time_s != null && !(frames[0]?.time > trial.end);
   const path = recorded ? pathOf(trial, moment.session) : undefined;
+  /** A throw that is still in the air has no row yet, so its ball is taken to stay where it vanished. */
+  const vanished = frames.findLast((frame, i) => frames[i + 1]?.scene.name === "blank" && frame.scene.name !== "blank");
   /** How far off the ball was, which is where gaze is drawn. @param {Frame} frame */
   const range = (frame) => {
-    const ball = placeOf(frame, "ball") ?? path?.at(frame.time), eye = frame.scene.world?.eye.position;
+    const ball = placeOf(frame, "ball") ?? path?.at(frame.time) ?? (vanished && placeOf(vanished, "ball")), eye = frame.scene.world?.eye.position;
     return ball && eye && inFlight(frame) ? Math.max(1, distance(ball, eye)) : 6;
   };
   const flying = frames.filter((frame) => !path || frame.time <= path.arrival);
