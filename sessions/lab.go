@@ -29,6 +29,8 @@ type Lab struct {
 	Covers func(font []byte, texts []string) error
 	// Console returns the command that serves a live console. If it is nil, sessions have none.
 	Console func() *exec.Cmd
+	// Report, unless nil, writes the report that follows each sitting.
+	Report Reporter
 	// Results gets what a session found, and Messages all else.
 	Results, Messages io.Writer
 }
@@ -63,6 +65,8 @@ func (l *Lab) Run(ctx context.Context, request Request) error {
 	if err != nil {
 		return err
 	}
+	var s *Session
+	defer func() { s.report(l.Report, l.Messages) }()
 	return l.withStation(request.Design.Protocol, header, request.Bench, request.Data, func(st *station.Station, console *feed.Feed) error {
 		if st.HasStandIn() && header.Simulated == nil {
 			header.Simulated = &journal.Simulation{StandIn: true}
@@ -71,8 +75,7 @@ func (l *Lab) Run(ctx context.Context, request Request) error {
 		if err != nil {
 			return err
 		}
-		s, err := open(dir, l.Cast, l.Messages)
-		if err != nil {
+		if s, err = open(dir, l.Cast, l.Messages); err != nil {
 			return err
 		}
 		defer s.close()
@@ -116,6 +119,7 @@ func (l *Lab) Resume(ctx context.Context, dir, rigPath, touch string, overrides 
 		return err
 	}
 	defer s.close()
+	defer s.report(l.Report, l.Messages)
 	if s.Complete() {
 		fmt.Fprintln(l.Messages, "The session is already complete. Its tables are up to date.")
 		return l.conclude(s, s.writeDerivedFiles())

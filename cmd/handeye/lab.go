@@ -7,12 +7,13 @@ import (
 	"handeye/display/typeset"
 	"handeye/protocol"
 	"handeye/sessions"
+	"handeye/sessions/report"
 	"handeye/sessions/rig"
 	"handeye/sessions/station"
 )
 
 func newLab() *sessions.Lab {
-	return &sessions.Lab{WithHardware: withHardware, Cast: cast, Covers: typeset.Covers, Console: consoleAt(""), Results: os.Stdout, Messages: os.Stderr}
+	return &sessions.Lab{WithHardware: withHardware, Cast: cast, Covers: typeset.Covers, Report: report.Session, Console: consoleAt(""), Results: os.Stdout, Messages: os.Stderr}
 }
 
 // perform opens a rig, and runs a task that belongs to no session, such as a calibration, to its end.
