@@ -69,7 +69,7 @@ func Load(f *tomlfile.File) (protocol.Protocol, error) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(tables)) {
 		*tables[name] = s.inLowerCase(name, *tables[name], 0)
-		f.Require(len(*tables[name]) <= maxEntries, name, "has %d entries: use at most %d", len(*tables[name]), maxEntries)
+		f.Require(len(*tables[name]) <= maxEntries || f.Generated, name, "has %d entries: use at most %d", len(*tables[name]), maxEntries)
 	}
 	for name, entry := range s.Variables {
 		if _, isTable := entry.(map[string]any); !isTable {

@@ -155,6 +155,14 @@ func (t *Task) climbFor(v *variable) *climb {
 	return c
 }
 
+// next returns the coming trial's rung. QUEST+ opens with the easiest, so that the participant sees what to look for.
+func (c *climb) next(st *stairs) int {
+	if st.quest && c.trials == 0 {
+		return 0
+	}
+	return c.Next()
+}
+
 func (c *climb) learn(st *stairs, rung int, hit bool) {
 	c.Update(rung, hit)
 	estimate, a, b := c.Threshold()

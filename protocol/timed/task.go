@@ -114,7 +114,7 @@ func (t *Task) offerTrial(at units.Time, stage protocol.Stage) {
 	t.timeline.Halt(stage)
 	if v := t.study.staircase(); v != nil && t.slot().block > 0 {
 		t.climb = t.climbFor(v)
-		t.rung = t.climb.Next()
+		t.rung = t.climb.next(v.stairs)
 		t.values[v.index] = v.values[t.rung]
 	}
 	t.compose()
