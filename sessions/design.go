@@ -26,12 +26,12 @@ type Design struct {
 }
 
 // LoadDesign reads a built-in task or a protocol file, and applies a participant's hand and other changes.
-func LoadDesign(nameOrPath, hand string, changes []string) (*Design, error) {
-	file, err := catalog.Open(nameOrPath)
+func LoadDesign(nameOrPath, hand string, changes []string, own ...catalog.Entry) (*Design, error) {
+	file, err := catalog.Open(nameOrPath, own...)
 	if err != nil {
 		return nil, err
 	}
-	written, err := catalog.Load(file)
+	written, err := catalog.Load(file, own...)
 	if err != nil {
 		return nil, err
 	}
@@ -41,15 +41,15 @@ func LoadDesign(nameOrPath, hand string, changes []string) (*Design, error) {
 	if len(changes) == 0 {
 		return newDesign(nameOrPath, written)
 	}
-	amended, err := catalog.Amend(written, changes)
+	amended, err := catalog.Amend(written, changes, own...)
 	if err != nil {
 		return nil, err
 	}
 	d, err := newDesign(nameOrPath, amended)
 	if err != nil {
 		// A mistake that the file has by itself is better told with its line.
-		_, own := newDesign(nameOrPath, written)
-		err = cmp.Or(own, err)
+		_, inFile := newDesign(nameOrPath, written)
+		err = cmp.Or(inFile, err)
 	}
 	return d, err
 }

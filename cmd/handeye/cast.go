@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"strconv"
 	"strings"
 
@@ -19,6 +20,13 @@ import (
 	"handeye/units"
 )
 
+// simulator is a task of a lab's own that brings its simulated person.
+type simulator interface {
+	Participant(random *rand.Rand) protocol.Participant
+}
+
+var errNoPerson = errors.New("this task has no simulated person: give it a Participant method, as docs/go-tasks.md shows")
+
 // cast pairs each task with its simulated person.
 func cast(task protocol.Task, header *journal.Session) (protocol.Participant, error) {
 	random := header.Plan.Random(protocol.ParticipantStream)
@@ -32,7 +40,13 @@ func cast(task protocol.Task, header *journal.Session) (protocol.Participant, er
 		return responder.New(random, threshold, func(onset units.Time) responder.Briefing { return responder.Briefing(task.Briefing(onset)) }), err
 	}
 	if header.Simulated.Observer != "" {
-		return nil, errors.New("--observer names a person of the pointing paper: simulated catchers differ by --seed")
+		return nil, errors.New("--observer names a person of the pointing paper: the simulated people of this task differ by --seed")
+	}
+	if task, ok := task.(simulator); ok {
+		return task.Participant(random), nil
+	}
+	if header.Task != "catching" {
+		return nil, errNoPerson
 	}
 	return catcher.New(random, input.KeySpace), nil
 }

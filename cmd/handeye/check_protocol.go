@@ -42,7 +42,10 @@ func (c *protocolCheck) check(ctx context.Context, r *rig.Rig) error {
 		return err
 	}
 	rehearsal, err := newLab().Rehearse(ctx, design, imagined)
-	if err != nil {
+	if errors.Is(err, errNoPerson) {
+		fmt.Print(report, "No mistakes found. There is no length or storyboard, since ", err, ".\n")
+		return nil
+	} else if err != nil {
 		return err
 	}
 	fmt.Print(report, rehearsal)

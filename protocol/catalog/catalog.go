@@ -1,9 +1,11 @@
-// Package catalog turns the name of a task, or a protocol file, into a protocol.
+// Package catalog turns the name of a task, or a protocol file, into a protocol. A program that has tasks of its own
+// passes them to each function.
 package catalog
 
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -15,7 +17,7 @@ import (
 	"handeye/protocol/timed"
 )
 
-// Entry is a built-in task.
+// Entry is a task: one that is built in, or a lab's own.
 type Entry struct {
 	Name string
 	// Template is its commented protocol file. A task that has no defaults to run by has none.
@@ -24,17 +26,38 @@ type Entry struct {
 	load     func(*tomlfile.File) (protocol.Protocol, error)
 }
 
-func entries() []Entry {
-	return []Entry{
+// Checker is a protocol whose settings can be wrong in more than their types.
+type Checker interface {
+	// Check calls require for each thing that must hold. The words follow the key's name, and give the remedy.
+	Check(require func(ok bool, key, format string, args ...any))
+}
+
+// Own makes an entry of a task written in Go. The template is its protocol file with every default, and begins
+// task = "NAME". Settings returns a pointer to a new struct whose fields, task among them, are tagged for TOML.
+func Own(name string, template []byte, settings func() protocol.Protocol) Entry {
+	return Entry{Name: name, Template: template, load: func(f *tomlfile.File) (protocol.Protocol, error) {
+		p := settings()
+		if err := f.DecodeOver(template, p); err != nil {
+			return nil, err
+		}
+		if checker, ok := p.(Checker); ok {
+			checker.Check(f.Require)
+		}
+		return p, f.Err()
+	}}
+}
+
+func entries(own []Entry) []Entry {
+	return slices.Concat(own, []Entry{
 		{"pointing", pointing.Template, "hand", pointing.Load},
 		{"catching", catching.Template, "participant.hand", catching.Load},
 		{timed.Name, nil, "hand", timed.Load},
-	}
+	})
 }
 
 // Names lists the tasks that can be run by name alone.
-func Names() (names []string) {
-	for _, entry := range entries() {
+func Names(own ...Entry) (names []string) {
+	for _, entry := range entries(own) {
 		if entry.Template != nil {
 			names = append(names, entry.Name)
 		}
@@ -42,9 +65,9 @@ func Names() (names []string) {
 	return names
 }
 
-// Find returns the built-in task of that name.
-func Find(name string) (Entry, bool) {
-	for _, entry := range entries() {
+// Find returns the task of that name.
+func Find(name string, own ...Entry) (Entry, bool) {
+	for _, entry := range entries(own) {
 		if entry.Name == name {
 			return entry, true
 		}
@@ -53,13 +76,13 @@ func Find(name string) (Entry, bool) {
 }
 
 // Open reads a protocol file or, given the name of a built-in task, its template.
-func Open(nameOrPath string) (*tomlfile.File, error) {
-	if entry, ok := Find(nameOrPath); ok && entry.Template != nil {
+func Open(nameOrPath string, own ...Entry) (*tomlfile.File, error) {
+	if entry, ok := Find(nameOrPath, own...); ok && entry.Template != nil {
 		return &tomlfile.File{Name: entry.Name, Text: entry.Template}, nil
 	}
 	f, err := tomlfile.Read(nameOrPath)
 	if err != nil && !strings.ContainsAny(nameOrPath, `./\`) {
-		return nil, fmt.Errorf("there is no task or file %q: %s", nameOrPath, tomlfile.Suggest(nameOrPath, Names()))
+		return nil, fmt.Errorf("there is no task or file %q: %s", nameOrPath, tomlfile.Suggest(nameOrPath, Names(own...)))
 	}
 	return f, err
 }
@@ -80,25 +103,25 @@ func HandKey(f *tomlfile.File) string {
 }
 
 // Load checks a protocol file by the rules of the task that it names.
-func Load(f *tomlfile.File) (protocol.Protocol, error) {
+func Load(f *tomlfile.File, own ...Entry) (protocol.Protocol, error) {
 	task, err := taskOf(f)
 	if err != nil {
 		return nil, err
 	}
-	entry, ok := Find(task)
+	entry, ok := Find(task, own...)
 	if ok {
 		return entry.load(f)
 	}
 	if task == "" {
 		f.Require(false, "task", `is missing: begin the file with a line such as task = "pointing", or task = "timed" for a study of your own`)
 	} else {
-		tomlfile.OneOf(f, "task", task, append(Names(), timed.Name)...)
+		tomlfile.OneOf(f, "task", task, append(Names(own...), timed.Name)...)
 	}
 	return nil, f.Err()
 }
 
 // Amend applies changes such as "timeline.deadline_ms=650", and checks the result as it would a file.
-func Amend(p protocol.Protocol, changes []string) (protocol.Protocol, error) {
+func Amend(p protocol.Protocol, changes []string, own ...Entry) (protocol.Protocol, error) {
 	text, err := toml.Marshal(p)
 	if err != nil {
 		return nil, err
@@ -117,7 +140,7 @@ func Amend(p protocol.Protocol, changes []string) (protocol.Protocol, error) {
 	if text, err = toml.Marshal(settings); err != nil {
 		return nil, err
 	}
-	return Load(&tomlfile.File{Name: "--set", Text: text, Generated: true})
+	return Load(&tomlfile.File{Name: "--set", Text: text, Generated: true}, own...)
 }
 
 func set(table map[string]any, key string, value any) {
