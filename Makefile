@@ -25,6 +25,7 @@ lint:
 	@.ci/packages build
 	go vet ./...
 	golangci-lint run
+	cd sessions/web && npm ci --silent && npx tsc
 
 # Leave the machine idle. TRIALS=60 is a quicker look, and ONLY=elo runs the rows whose names match that pattern.
 TRIALS ?= 300
