@@ -1,7 +1,6 @@
 package lstm
 
 import (
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"reflect"
@@ -62,21 +61,21 @@ func textbook(w []float64, window []Frame) (outputs [Outputs]float64) {
 	return outputs
 }
 
+func nudgedLoss(s Sizes, w Weights, batch []Example, weight int, nudge float64) (sum float64) {
+	wide := widen(w)
+	wide[weight] += nudge
+	for _, e := range batch {
+		for o, output := range textbook(wide, e.Window) {
+			sum += math.Pow(output-float64(e.Targets[0][o]), 2)
+		}
+	}
+	return sum / float64(len(batch)*s.Outputs)
+}
+
 func TestGradientsMatchFiniteDifferences(t *testing.T) {
 	for _, s := range []Sizes{{1, 1, 16, 8}, {1, 3, 16, 8}, {1, 12, 10, 2}} {
 		random := rand.New(rand.NewPCG(1, 2))
 		w, batch := s.randomWeights(random), examples(s, shape.Tile+3, 3)
-		wide := widen(w)
-		loss := func(i int, nudge float64) (sum float64) {
-			defer func(was float64) { wide[i] = was }(wide[i])
-			wide[i] += nudge
-			for _, e := range batch {
-				for o, output := range textbook(wide, e.Window) {
-					sum += math.Pow(output-float64(e.Targets[0][o]), 2)
-				}
-			}
-			return sum / float64(len(batch)*s.Outputs)
-		}
 		slopes, unused := map[int]float64{}, map[int]bool{}
 		for i := range w {
 			unused[i] = true
@@ -84,7 +83,7 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 		for _, p := range s.parts() {
 			for i := range p.indexes {
 				if delete(unused, i); random.IntN(p.rows*p.columns) < 24 {
-					slopes[i] = (loss(i, 1e-5) - loss(i, -1e-5)) / 2e-5
+					slopes[i] = (nudgedLoss(s, w, batch, i, 1e-5) - nudgedLoss(s, w, batch, i, -1e-5)) / 2e-5
 				}
 			}
 		}
@@ -183,34 +182,5 @@ func TestEachSubnetworkStopsByItselfAndKeepsItsBest(t *testing.T) {
 	}
 	if math.Abs(loss-progress[1].ValidationLoss) > 1e-5 {
 		t.Errorf("the weights kept have the loss %g, and the best epoch had %g", loss, progress[1].ValidationLoss)
-	}
-}
-
-// BenchmarkEpoch is the paper's job: 1,350 trials, of which 918 train and 162 validate.
-func BenchmarkEpoch(b *testing.B) {
-	for _, kernels := range kernel.Available() {
-		for _, frames := range []int{2, 4, 15, 45} {
-			b.Run(fmt.Sprintf("%s/frames=%d", kernels.Name, frames), func(b *testing.B) {
-				s := Sizes{37, frames, Inputs, Outputs}
-				trainer := NewTrainer(s, Schedule{1, 1e-4, math.MaxInt}, Engine{Kernels: kernels}, examples(s, 918, 1), examples(s, 162, 2))
-				for b.Loop() {
-					trainer.Epoch()
-				}
-				b.ReportMetric(s.FlopsPerEpoch(918, 162)*float64(b.N)/float64(b.Elapsed()), "GFLOP/s")
-			})
-		}
-	}
-}
-
-func BenchmarkPredict(b *testing.B) {
-	s := Sizes{37, 45, Inputs, Outputs}
-	bank, window, outputs := train(s, Schedule{1, 1e-4, 1}, Engine{}, 1).Best(), examples(s, 1, 1)[0].Window, make([]Output, s.Subnetworks)
-	for _, kernels := range kernel.Available() {
-		b.Run(kernels.Name, func(b *testing.B) {
-			predictor := bank.NewPredictor(kernels)
-			for b.Loop() {
-				predictor.Predict(window, outputs)
-			}
-		})
 	}
 }

@@ -71,11 +71,11 @@ func (s Sizes) randomWeights(random *rand.Rand) Weights {
 	return w
 }
 
-// Frame is the inputs at one moment, and Output what one subnetwork gives.
-type (
-	Frame  = [Inputs]float32
-	Output = [Outputs]float32
-)
+// Frame is the inputs at one moment.
+type Frame = [Inputs]float32
+
+// Output is what one subnetwork gives.
+type Output = [Outputs]float32
 
 // Example is a window of frames, and what each subnetwork should make of it.
 type Example struct {
@@ -87,12 +87,4 @@ type Example struct {
 type Bank struct {
 	Sizes
 	Weights []Weights
-}
-
-// FlopsPerEpoch counts the multiplications and additions that an epoch's matrix products need. Padding, activations
-// and products with the zero state before the first frame are not counted.
-func (s Sizes) FlopsPerEpoch(training, validation int) float64 {
-	recurrent, head := (s.Frames-1)*shape.Gates*Cells, s.Outputs*Cells
-	forward := s.Frames*shape.Gates*(s.Inputs+1) + recurrent + head + s.Outputs
-	return 2 * float64(s.Subnetworks) * (float64(training)*float64(2*forward+recurrent+head) + float64(validation)*float64(forward))
 }
