@@ -31,7 +31,7 @@ type calibration struct {
 type fitted struct {
 	calibration
 	homography gaze.Homography
-	// next is the calibration that took over from it with no pause between, or 0.
+	// next is the calibration that took over from it with the headset left in place, or 0.
 	next int
 }
 
@@ -49,7 +49,7 @@ type calibrator struct {
 	started   units.Time
 }
 
-func (c *calibrator) forget() { c.current, c.best, c.passes, c.announced = 0, 0, 0, false }
+func (c *calibrator) breakOff() { c.best, c.passes, c.announced = 0, 0, false }
 
 func (c *calibrator) correction() gaze.Homography { return c.homography(c.current) }
 

@@ -71,5 +71,6 @@ func (s *settings) Suit(setup *protocol.Setup) (string, error) {
 	if !has(input.Gaze) {
 		lines.WriteString("There is no eye tracker: gaze columns stay empty.\n")
 	}
-	return lines.String(), nil
+	aboutModel, err := s.suitModel(setup)
+	return lines.String() + aboutModel, err
 }

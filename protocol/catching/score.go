@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"handeye/model/features"
 	"handeye/model/flight"
 	"handeye/model/gaze"
 	"handeye/model/resample"
@@ -26,7 +27,8 @@ type result struct {
 	ball     flight.Parabola
 	frames   []frame
 	// starts are the ends of the blank as they were rounded to refreshes.
-	starts [stretches]time.Duration
+	starts  [stretches]time.Duration
+	example features.Example
 }
 
 // score ends the flight, early if a device is lost, and records it. It sweeps the flight afresh, so the outcome
@@ -49,6 +51,7 @@ func (t *task) score(stage protocol.Stage) {
 	r.describeOutcome(approach, paddleLost, &w.paddle)
 	r.HeadX, r.HeadY, r.HeadZ = r.frames[0].head.Position.Elem()
 	r.gazeScores = t.measure(&r, gaze.Slippage{Before: t.calibrator.correction()})
+	r.modelScores, r.example = t.judgePrediction(stage), t.example(&r.trial)
 	t.results = append(t.results, r)
 	t.retire(r.Repeated)
 	stage.Record(&r.trial)

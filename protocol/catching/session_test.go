@@ -245,3 +245,27 @@ func TestWithNoCalibrationGazeStaysRawAndSaysSo(t *testing.T) {
 		t.Errorf("got %+v after %q", row, b.told)
 	}
 }
+
+func TestAPauseRecalibratesOnlyIfTheHeadsetMayHaveMoved(t *testing.T) {
+	for name, c := range map[string]struct {
+		pauseAt      phase
+		forget       bool
+		calibrations [2]int
+	}{
+		"between throws":   {afterwards, false, [2]int{1, 1}},
+		"on request":       {afterwards, true, [2]int{1, 2}},
+		"in a calibration": {calibrating, false, [2]int{1, 1}},
+		"just before one":  {announcing, false, [2]int{1, 1}},
+	} {
+		b := simulated(t, "calibration.redo_above_deg = 9", protocol.Plan{Seed: 4, Trials: 2})
+		b.runTo(c.pauseAt)
+		if c.forget {
+			b.task.ForgetGaze()
+		}
+		b.goOn()
+		b.runToEnd()
+		if got := [2]int{b.trials[0].Calibration, b.trials[len(b.trials)-1].Calibration}; got != c.calibrations {
+			t.Errorf("%s: the throws have the calibrations %v, want %v", name, got, c.calibrations)
+		}
+	}
+}

@@ -5,6 +5,7 @@ import (
 	_ "embed"
 
 	"handeye/internal/tomlfile"
+	"handeye/model/forecast"
 	"handeye/protocol"
 	"handeye/units"
 )
@@ -92,7 +93,13 @@ type settings struct {
 		BlankOff int `toml:"blank_off"`
 		Catch    int `toml:"catch"`
 	} `toml:"triggers"`
+	Model struct {
+		File string `toml:"file"`
+	} `toml:"model"`
 	Text texts `toml:"text"`
+
+	// model is what Model.File holds, or nil.
+	model *forecast.Model
 }
 
 type boxSettings struct {

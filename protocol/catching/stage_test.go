@@ -18,6 +18,7 @@ type bench struct {
 	testing.TB
 	task    *task
 	setup   protocol.Setup
+	sitting *protocol.Setup
 	person  protocol.Participant
 	now     units.Time
 	pending []input.Event
@@ -33,6 +34,8 @@ type bench struct {
 	sounds   []display.Sound
 	markers  []display.Marker
 	told     []string
+	computed []float32
+	note     any
 	complete bool
 }
 
@@ -67,9 +70,16 @@ func simulated(t testing.TB, text string, plan protocol.Plan) *bench {
 	return b
 }
 
+// begin opens a sitting, and goOn ends a pause.
 func (b *bench) begin() {
+	sitting := b.setup
+	b.sitting = &sitting
+	b.goOn()
+}
+
+func (b *bench) goOn() {
 	b.pending, b.timer = b.pending[:0], 0
-	b.task.Begin(b.now, &b.setup, b)
+	b.task.Begin(b.now, b.sitting, b)
 }
 
 func (b *bench) Show(scene *display.Scene, _ units.Time) { b.scene.CopyFrom(scene) }
@@ -78,14 +88,18 @@ func (b *bench) Animate(bool)                            {}
 func (b *bench) SetTimer(_ int, at units.Time)           { b.timer = at }
 func (b *bench) CancelTimer(int)                         { b.timer = 0 }
 func (b *bench) Record(row any)                          { b.trials, b.unsaved = append(b.trials, *row.(*trial)), b.unsaved+1 }
-func (b *bench) Compute(protocol.Function, []float32)    {}
-func (b *bench) Computed() []float32                     { return nil }
+func (b *bench) Computed() []float32                     { return b.computed }
 func (b *bench) AwaitSaved()                             { b.unsaved = 0 }
-func (b *bench) Note(string, any)                        {}
+func (b *bench) Note(_ string, value any)                { b.note = value }
 func (b *bench) Tell(line string, _ bool)                { b.told = append(b.told, line) }
 func (b *bench) Mark(marker display.Marker)              { b.markers = append(b.markers, marker) }
 func (b *bench) Play(sound display.Sound)                { b.sounds = append(b.sounds, sound) }
 func (b *bench) End(complete bool, _ string)             { b.complete = complete }
+
+func (b *bench) Compute(f protocol.Function, arguments []float32) {
+	b.computed = f.Apply(b.computed[:0], arguments)
+	b.pending = append(b.pending, input.Event{Kind: input.Computed, Time: b.now, Arrived: b.now + 1})
+}
 
 func (b *bench) act(e input.Event) {
 	if b.tamper == nil || b.tamper(&e) {

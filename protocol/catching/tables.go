@@ -19,7 +19,7 @@ type finalScores struct {
 	TimingOK   bool               `column:"timing_ok" doc:"As in trials.csv"`
 	gazeScores
 	Before int     `column:"calibration_before" doc:"The calibration before the throw; 0 for none"`
-	After  int     `column:"calibration_after" doc:"The one after it; 0 if the session paused or stopped first, which leaves the live scores"`
+	After  int     `column:"calibration_after" doc:"The one after it; 0 if the sitting ended or the headset may have moved first, which leaves the live scores"`
 	Share  float64 `column:"calibration_share" decimals:"4" doc:"How far the launch lay, in time, from the one to the other"`
 }
 

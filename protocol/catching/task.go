@@ -6,6 +6,7 @@ import (
 
 	"handeye/display"
 	"handeye/input"
+	"handeye/model/forecast"
 	"handeye/protocol"
 	"handeye/units"
 )
@@ -46,6 +47,10 @@ type task struct {
 	practiceOver, restDue, calibrationDue bool
 	results                               []result
 	calibrator                            calibrator
+	// calibratedOn is the sitting in which the calibration holds. Each has a Setup of its own.
+	calibratedOn *protocol.Setup
+	// live is nil with no model.
+	live *forecast.Live
 
 	// What follows holds until the next Begin.
 	setup   protocol.Setup
@@ -69,10 +74,13 @@ func (s *settings) NewTask(plan protocol.Plan) protocol.Task {
 	t.streams = newStreams(s.Tracking.MaxGap.Duration(), t.layout.fixedEye)
 	t.calibrator.order = plan.Random(streamTargets)
 	t.scene.Items, t.scene.World.Solids = make([]display.Item, 0, 3), make([]display.Solid, 0, 3)
+	if s.model != nil {
+		t.live = s.model.Live()
+	}
 	return t
 }
 
-// Begin implements protocol.Task. The headset may have been moved or taken off, so no earlier calibration holds.
+// Begin implements protocol.Task.
 func (t *task) Begin(now units.Time, setup *protocol.Setup, stage protocol.Stage) {
 	t.setup, t.now, t.focalCM = *setup, now, focalLength(setup.Screen, t.FixedView.FieldOfView)
 	t.streams.reset(setup.Streams)
@@ -80,8 +88,14 @@ func (t *task) Begin(now units.Time, setup *protocol.Setup, stage protocol.Stage
 	t.placePaddle(t.layout.arrival.centre[2])
 	t.words = t.Text.forRig(setup.StartKey, !t.streams.hasPaddle)
 	t.button, t.throw, t.placeChecked = button{}, throw{}, false
-	t.calibrator.forget()
-	t.calibrationDue, t.restDue = len(t.queue) > 0, false
+	brokenOff := t.calibrator.announced || t.phase == calibrating || t.phase == askingRedo
+	t.calibrator.breakOff()
+	t.calibrationDue, t.restDue = t.calibrationDue || brokenOff, false
+	if setup != t.calibratedOn {
+		t.calibratedOn, t.calibrator.current, t.calibrationDue = setup, 0, len(t.queue) > 0
+	} else if t.streams.hasGaze && !t.calibrationDue && len(t.queue) > 0 {
+		stage.Tell("Gaze keeps its calibration. If the headset was moved in the pause, recalibrate it from the console.", false)
+	}
 	if len(t.queue) > 0 {
 		t.enter(instructing, t.words.prompted(t.words.Instructions))
 	} else {
@@ -91,6 +105,9 @@ func (t *task) Begin(now units.Time, setup *protocol.Setup, stage protocol.Stage
 	t.compose()
 	stage.Show(&t.scene, protocol.Soonest)
 }
+
+// ForgetGaze implements protocol.GazeUser. A throw under way keeps its calibration.
+func (t *task) ForgetGaze() { t.calibratedOn = nil }
 
 // InTrial implements protocol.Task. A throw is scored soon after its flight, so what is left of it can be cut short.
 func (t *task) InTrial() bool { return t.phase == flying }
@@ -115,6 +132,8 @@ func (t *task) Handle(e input.Event, stage protocol.Stage) {
 		if t.phase == flying {
 			t.throw.shown(e.Time.Add(t.setup.Latency.Display), e.ID)
 		}
+	case input.Computed:
+		t.takePrediction(stage.Computed())
 	case input.DeviceLost, input.Timer:
 		if t.phase == flying {
 			t.score(stage)

@@ -47,6 +47,7 @@ type throw struct {
 	measured, drawn flight.Approach
 	ball            units.Vec3
 	bounces         int
+	prediction      prediction
 }
 
 func (t *task) newThrow(p planned) throw {
@@ -55,10 +56,15 @@ func (t *task) newThrow(p planned) throw {
 	low, high := t.layout.ballBounds(t.Ball.Radius)
 	parabola := flight.Solve(from, to, (p.pre + t.Timing.Blank + p.post).Duration().Seconds(), t.Room.Gravity)
 	w := throw{planned: p, path: flight.Bounce(parabola, low, high, t.Room.Bounce), arrival: to, ball: from, measured: flight.NoApproach()}
-	period := t.setup.Display.Period
-	w.starts[inBlank] = time.Duration(protocol.Frames(p.pre.Duration(), period)) * period
-	w.starts[postBlank] = time.Duration(protocol.Frames((p.pre+t.Timing.Blank).Duration(), period)) * period
+	w.starts = t.starts(p.pre, t.setup.Display.Period)
 	return w
+}
+
+// starts returns when each stretch of a flight begins, on the nearest refresh.
+func (s *settings) starts(pre units.Milliseconds, period time.Duration) (starts [stretches]time.Duration) {
+	starts[inBlank] = time.Duration(protocol.Frames(pre.Duration(), period)) * period
+	starts[postBlank] = time.Duration(protocol.Frames((pre+s.Timing.Blank).Duration(), period)) * period
+	return starts
 }
 
 func (t *task) sizes() flight.Sizes {
@@ -88,6 +94,7 @@ func (t *task) advanceThrow(stage protocol.Stage) {
 			t.scene.Trigger = byte([stretches]int{inBlank: t.Triggers.BlankOn, postBlank: t.Triggers.BlankOff}[w.stretch])
 		}
 		t.sweep(stage)
+		t.predict(stage)
 		if t.now >= w.scoreTime() {
 			t.score(stage)
 		}

@@ -19,6 +19,15 @@ type gazeScores struct {
 	PursuitGain       float64       `column:"pursuit_gain" decimals:"4" doc:"Gaze's speed over the ball's about its reappearance, with saccades removed"`
 }
 
+// modelScores say how far the person departed from a model's prediction. With no model they are empty.
+type modelScores struct {
+	GazeDeparture   float64 `column:"model_gaze_rms_deg" decimals:"3" doc:"From the model's gaze to the person's: the root mean square over the blank"`
+	GazeAtEnd       float64 `column:"model_gaze_end_deg" decimals:"3" doc:"The same at the furthest prediction, 493 ms ahead"`
+	PaddleDeparture float64 `column:"model_paddle_rms_cm" decimals:"2" doc:"From the model's paddle to the person's: the root mean square over the blank"`
+	PaddleAtEnd     float64 `column:"model_paddle_end_cm" decimals:"2" doc:"The same at the furthest prediction"`
+	ModelSimulated  float64 `column:"model_simulated" doc:"The model was trained on simulated throws"`
+}
+
 // trial is a row of trials.csv.
 type trial struct {
 	identity
@@ -37,6 +46,7 @@ type trial struct {
 	OffsetZ      float64            `column:"offset_z_cm" decimals:"2" doc:"The same, backward"`
 	gazeScores
 	Calibration int `column:"calibration" doc:"The calibration that corrected gaze; 0 for none"`
+	modelScores
 
 	TrackingOK    bool               `column:"tracking_ok" doc:"No stream had a gap in flight"`
 	Lost          string             `column:"lost" doc:"The streams that had one, or interrupted"`
