@@ -6,4 +6,5 @@ type analysisCommands struct {
 	Export exportCommand `cmd:"" help:"Write tidy CSV or Parquet, BIDS, or the journals as JSON Lines."`
 	Fit    fitCommand    `cmd:"" help:"Fit the belief model to a study, or to a table of trials."`
 	Plan   planCommand   `cmd:"" help:"Show how well a number of trials recovers given parameters."`
+	Train  trainCommand  `cmd:"" help:"Train the LSTM model of catching on a study."`
 }

@@ -6,6 +6,7 @@ import (
 
 	"handeye/sessions"
 	"handeye/sessions/rig"
+	"handeye/sessions/training"
 )
 
 // usualRig is used when --rig is not given, if the working folder has it.
@@ -39,6 +40,7 @@ type sessionFlags struct {
 	Order       string   `placeholder:"CONDITION" help:"The condition to begin with. The default is the one least used so far in the study."`
 	Hand        string   `placeholder:"left|right" help:"The participant's hand, in place of the protocol's."`
 	Set         []string `sep:"none" placeholder:"KEY=VALUE" help:"Change one setting of the protocol, such as timeline.deadline_ms=650."`
+	Model       string   `placeholder:"FILE" help:"Score each throw of catching against this model from train: its file, or a folder with one model in it."`
 	NewSession  bool     `help:"Begin even if the participant has an unfinished session."`
 	Observer    string   `placeholder:"NAME" help:"The simulated person's parameters in pointing: MO (the default), AM, MP or BS."`
 }
@@ -49,6 +51,13 @@ func (f sessionFlags) request() (request sessions.Request, err error) {
 		if request.Trials = *f.Trials; request.Trials < 1 {
 			return request, errors.New("--trials must be at least 1: leave it out to run the whole protocol")
 		}
+	}
+	if f.Model != "" {
+		change, err := training.ModelSetting(f.Model, f.Protocol)
+		if err != nil {
+			return request, err
+		}
+		f.Set = append(f.Set, change)
 	}
 	request.Design, err = sessions.LoadDesign(f.Protocol, f.Hand, f.Set)
 	return request, err

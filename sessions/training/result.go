@@ -1,0 +1,154 @@
+package training
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"handeye/internal/disk"
+	"handeye/model/features"
+	"handeye/model/forecast"
+	"handeye/model/lstm"
+	"handeye/sessions"
+	"handeye/sessions/analysis"
+)
+
+// The predictors that are compared, as indexes of a result's errors.
+const (
+	byLSTM = iota
+	byRegression
+	byMean
+	predictors
+)
+
+func predictorName(predictor int) string {
+	return [predictors]string{"lstm", "regression", "mean"}[predictor]
+}
+
+// result is one window's analyses, all on the test part.
+type result struct {
+	*forecast.Scale
+	trained, tested int
+	progress        []lstm.Progress
+	errors          [predictors][]forecast.Error
+	penalties       []float64
+	ablations       []forecast.Ablation
+}
+
+// finish writes a window's model, and judges it.
+func (j *job) finish(w *window) (*result, error) {
+	model := &forecast.Model{Scale: w.Scale, Bank: w.trainer.Best(), Simulated: j.study.Simulated}
+	origin := map[string]string{
+		runKey: j.run, "program": sessions.Version(), "seed": strconv.FormatUint(j.Seed, 10), "epochs": strconv.Itoa(w.trainer.Epochs()),
+		"training_throws": strconv.Itoa(len(w.Training)),
+	}
+	if err := disk.Replace(windowPath(j.Folder, modelFile, w.Frames), func(out io.Writer) error { return model.Write(out, origin) }); err != nil {
+		return nil, err
+	}
+	regression, penalties, err := w.Regression()
+	if err != nil {
+		return nil, err
+	}
+	predictions := model.Bank.PredictAll(j.Engine, w.Test)
+	r := &result{Scale: w.Scale, trained: len(w.Training), tested: len(w.Test), progress: w.trainer.Progress(), penalties: penalties}
+	for predictor, said := range [predictors][][]lstm.Output{predictions, regression, w.FrameMeans()} {
+		r.errors[predictor] = w.Judge(said, w.Test)
+	}
+	r.ablations = model.Ablate(j.Engine, w.Test, 0, 19, 34) // 13, 267 and 467 ms, as in the paper
+	return r, disk.Replace(windowPath(j.Folder, testFile, w.Frames), j.testArchive(w, predictions).Write)
+}
+
+// testArchive holds the test part and what the model made of it, in metres and degrees.
+func (j *job) testArchive(w *window, predictions [][]lstm.Output) *lstm.Archive {
+	var inputs, targets, predicted []float32
+	for k, e := range w.Test {
+		for _, frame := range e.Window {
+			for i := range w.Inputs {
+				inputs = append(inputs, frame[i]*w.InputSD[i]+w.InputMean[i])
+			}
+		}
+		for d := range e.Targets {
+			did, said := w.Row(&e.Targets[d]), w.Row(&predictions[k][d])
+			for _, feature := range w.Outputs {
+				targets, predicted = append(targets, float32(did[feature])), append(predicted, float32(said[feature]))
+			}
+		}
+	}
+	a := lstm.NewArchive()
+	a.Metadata[runKey], a.Metadata["simulated"] = j.run, strconv.FormatBool(j.study.Simulated)
+	a.Put("inputs", inputs, len(w.Test), w.Frames, len(w.Inputs))
+	a.Put("targets", targets, len(w.Test), features.Distances, len(w.Outputs))
+	a.Put("predictions", predicted, len(w.Test), features.Distances, len(w.Outputs))
+	return a
+}
+
+// analysisPrefix begins the name of every table and figure, so that no other file in the folder is ever replaced.
+const analysisPrefix = "lstm-"
+
+func (j *job) saveAnalyses(results []*result) (string, error) {
+	var summary strings.Builder
+	if err := analysis.WriteText(&summary, []analysis.Table{j.overview(results)}); err != nil {
+		return "", err
+	}
+	files := []analysis.File{{Name: "results.txt", Write: func(out io.Writer) error {
+		_, err := io.WriteString(out, j.study.Describe()+"\n"+summary.String())
+		return err
+	}}}
+	for _, table := range j.tables(results) {
+		files = append(files, analysis.File{Name: table.Name + ".csv", Write: func(out io.Writer) error { return sessions.WriteTable(out, table, j.study.Simulated) }})
+	}
+	for _, figure := range figures(results, j.study.Simulated) {
+		for _, format := range slices.Compact(slices.Sorted(slices.Values(j.Formats))) {
+			files = append(files, analysis.File{Name: figure.Name + "." + format, Write: func(out io.Writer) error { return figure.Write(out, format) }})
+		}
+	}
+	var writers errgroup.Group
+	writers.SetLimit(2) // a figure's pixels take tens of megabytes
+	for _, file := range files {
+		writers.Go(func() error { return disk.Replace(filepath.Join(j.Folder, analysisPrefix+file.Name), file.Write) })
+	}
+	return summary.String(), writers.Wait()
+}
+
+// removeFigures leaves none that shows a discarded model.
+func removeFigures(folder string) (err error) {
+	names, _ := fs.Glob(os.DirFS(folder), analysisPrefix+"fig[456]-*") // the pattern is well formed
+	for _, name := range names {
+		err = errors.Join(err, os.Remove(filepath.Join(folder, name)))
+	}
+	return err
+}
+
+func (j *job) overview(results []*result) analysis.Table {
+	t := analysis.Table{
+		Title:  fmt.Sprintf("Error on the test part, %d ms ahead", milliseconds(features.Distances)),
+		Header: []string{"window", "predictor", "throws", "MSE (z)", "gaze RMSE", "paddle RMSE"},
+	}
+	if j.study.Simulated {
+		t.Title += " (simulated)"
+	}
+	for _, r := range results {
+		for predictor, all := range r.errors {
+			e, gaze, paddle := all[features.Distances-1], "-", "-"
+			if r.Gaze {
+				gaze = fmt.Sprintf("%.2f°", e.GazeDegrees)
+			}
+			if r.Paddle {
+				paddle = fmt.Sprintf("%.1f cm", e.PaddleCM)
+			}
+			t.Rows = append(t.Rows, []string{fmt.Sprintf("%d ms", milliseconds(r.Frames)), predictorName(predictor), strconv.Itoa(r.tested), fmt.Sprintf("%.3f", e.MSE), gaze, paddle})
+		}
+	}
+	if trained := results[0].trained; trained < fewThrows {
+		t.Notes = append(t.Notes, fmt.Sprintf("Only %d throws were trained on, and the paper had 918: these errors say little.", trained))
+	}
+	return t
+}
