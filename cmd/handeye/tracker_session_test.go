@@ -31,7 +31,7 @@ import (
 	"handeye/units"
 )
 
-// longTests turns on the checks that take ten minutes.
+// longTests turns on the checks that take many minutes.
 const longTests = "HANDEYE_LONG"
 
 const trackedScreen = "[screen]\nwidth_cm = 32\nheight_cm = 24\ndistance_cm = 40\n"
@@ -79,7 +79,7 @@ func eachTrackedEvent(l *lab, session string, visit func(input.Event)) []input.S
 	return ending.Streams
 }
 
-// With HANDEYE_LONG set this is the whole default protocol, which takes a quarter of an hour.
+// With HANDEYE_LONG set this is the whole default protocol, which takes 18 minutes.
 func TestCatchingRunsFromPhaseSpaceAndSMIStandIns(t *testing.T) {
 	l, _ := trackedLab(t, 160)
 	script := standin.Script{Rate: 75, Bodies: 2, Epoch: time.Hour, DriftPPM: 100, Pose: func(body int, tick standin.Tick) (units.Pose, bool) {

@@ -94,8 +94,14 @@ func TestEachVersionStreamsInUnicast(t *testing.T) {
 	}
 }
 
+func TestAServerThatSaysItMulticastsIsHeardOnEitherSocket(t *testing.T) {
+	for _, relayed := range []bool{false, true} {
+		t.Run(fmt.Sprint("relayed ", relayed), func(t *testing.T) { hearMulticaster(t, relayed) })
+	}
+}
+
 // The stand-in's socket is bound to loopback, so the system sends its multicasts nowhere else.
-func TestMulticastIsJoinedOnTheServersInterface(t *testing.T) {
+func hearMulticaster(t *testing.T, relayed bool) {
 	if runtime.GOOS != "linux" {
 		t.Skip("only Linux is known to keep these multicasts on loopback")
 	}
@@ -114,7 +120,7 @@ func TestMulticastIsJoinedOnTheServersInterface(t *testing.T) {
 		_, _ = request.Socket.WriteToUDP(message(messageServer, encodeServer(version, group)), request.From)
 		request.Stream(func(ctx context.Context) {
 			script.Play(ctx, func(tick standin.Tick) error {
-				_, err := request.Socket.WriteToUDP(message(messageFrame, encodeFrame(script, tick, version)), &group)
+				_, err := request.Socket.WriteToUDP(message(messageFrame, encodeFrame(script, tick, version)), map[bool]*net.UDPAddr{false: &group, true: request.From}[relayed])
 				return err
 			})
 		})

@@ -29,8 +29,10 @@ type Source struct {
 	decoder Decoder
 	// frames is commands, unless the server multicasts.
 	commands, frames *tracking.Mailbox
-	keepAlive        []byte
-	keptAlive        units.Time
+	// settled is set once a frame has shown which socket they come to.
+	settled   bool
+	keepAlive []byte
+	keptAlive units.Time
 }
 
 // Open implements tracking.Source.
@@ -39,7 +41,7 @@ func (s *Source) Open(out *tracking.Batch) (device tracking.Device, err error) {
 	if s.commands, err = tracking.OpenMailbox(address, commandPort, 0); err != nil {
 		return device, err
 	}
-	s.decoder, s.frames, s.keepAlive = Decoder{}, s.commands, message(messageKeepAlive, nil)
+	s.decoder, s.frames, s.settled, s.keepAlive = Decoder{}, s.commands, false, message(messageKeepAlive, nil)
 	for _, stream := range s.Settings.Streams() {
 		s.decoder.Markers = s.decoder.Markers || strings.HasPrefix(strings.ToLower(string(stream.Body)), "marker")
 	}
@@ -124,7 +126,16 @@ func (s *Source) Poll(out *tracking.Batch) error {
 		s.keptAlive = now
 		s.commands.Send(s.keepAlive)
 	}
-	return s.receive(s.frames, out)
+	err := s.receive(s.frames, out)
+	if err == nil && !s.settled && len(out.Samples) == 0 && s.frames != s.commands {
+		// A relay may pass on the server's word that it multicasts, and yet send the frames to us alone.
+		if err = s.receive(s.commands, out); len(out.Samples) > 0 {
+			_ = s.frames.Close() // nothing ever came to it
+			s.frames = s.commands
+		}
+	}
+	s.settled = s.settled || len(out.Samples) > 0
+	return err
 }
 
 // Close implements tracking.Source.

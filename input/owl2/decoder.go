@@ -75,7 +75,7 @@ func (d *Decoder) Decode(data []byte, out *tracking.Batch) (int, error) {
 	if len(data) < length {
 		return 0, nil
 	}
-	id, content := data[0], data[headerSize:length]
+	id, ticks, content := data[0], int64(binary.LittleEndian.Uint64(data[8:])), data[headerSize:length]
 	switch data[2] {
 	case typeText:
 		if id == 0 || d.isNamed(id, "initialize") || d.isNamed(id, "done") {
@@ -96,9 +96,13 @@ func (d *Decoder) Decode(data []byte, out *tracking.Batch) (int, error) {
 			d.setTimebase(int64(binary.LittleEndian.Uint32(content)), int64(binary.LittleEndian.Uint32(content[4:])))
 		}
 	case typeMarkers:
-		d.readRecords(content, markerSize, d.isNamed(id, "markers"), out)
+		if d.isNamed(id, "markers") {
+			d.readRecords(content, markerSize, ticks, out)
+		}
 	case typeRigids:
-		d.readRecords(content, rigidSize, d.isNamed(id, "rigids"), out)
+		if d.isNamed(id, "rigids") {
+			d.readRecords(content, rigidSize, ticks, out)
+		}
 	}
 	return length, nil
 }
@@ -146,10 +150,7 @@ func (d *Decoder) setTimebase(numerator, denominator int64) {
 }
 
 // readRecords does not wait for the message that closes a frame: each record has its own time.
-func (d *Decoder) readRecords(content []byte, size int, wanted bool, out *tracking.Batch) {
-	if !wanted {
-		return
-	}
+func (d *Decoder) readRecords(content []byte, size int, frameTicks int64, out *tracking.Batch) {
 	if len(content)%size != 0 {
 		out.Garbled++
 		return
@@ -160,6 +161,9 @@ func (d *Decoder) readRecords(content []byte, size int, wanted bool, out *tracki
 			Stamp:   d.nanoseconds(int64(binary.LittleEndian.Uint64(content[8:]))),
 			Invalid: !(tracking.Float32(content[size-4:]) > 0),
 			Pose:    units.PoseAt(tracking.Vector32(content[16:])),
+		}
+		if sample.Invalid {
+			sample.Stamp = d.nanoseconds(frameTicks) // nothing in such a record can be trusted
 		}
 		if size == rigidSize {
 			sample.Pose = tracking.Pose32(content[16:])

@@ -2,8 +2,10 @@ package owl2
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"io"
+	"net"
 	"slices"
 	"strings"
 	"testing"
@@ -99,6 +101,25 @@ func TestAnotherClientsTimeBaseAndScaleAreFollowed(t *testing.T) {
 	got, err := trackingtest.Decode(&Decoder{}, session("initialized=1 timebase=1,960 scale=0.5"), marker())
 	if err != nil || len(got.Samples) != 1 || got.Samples[0].Stamp != 1e8 || got.Samples[0].Pose.Position != (units.Vec3{2, 4, 6}) {
 		t.Errorf("got %+v and %v", got, err)
+	}
+}
+
+func TestAnInvalidRecordTakesItsFramesTime(t *testing.T) {
+	got, _ := trackingtest.Decode(&Decoder{}, session(), appendMessage(nil, standInMarkers, typeMarkers, 5000, make([]byte, markerSize)))
+	if len(got.Samples) != 1 || !got.Samples[0].Invalid || got.Samples[0].Stamp != 5e6 {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestASessionThatEndsWithinItsFirstReadIsGivenOnce(t *testing.T) {
+	settings := input.Tracker{Device: "owl2:" + trackingtest.Serving(t)(standin.ServeTCP(standin.AnyPort, func(_ context.Context, conn net.Conn) {
+		_, _ = conn.Write(slices.Concat(session("opened=1", "initialized=1"), marker(), session("initialized=0")))
+		_, _ = io.Copy(io.Discard, conn)
+	}))}
+	driver := tracking.NewDriver(&Source{Settings: settings}, settings, units.Screen{})
+	inputtest.Open(t, driver)
+	if err := inputtest.ReadUntilError(t, driver); !errors.Is(err, io.EOF) || driver.Health()[0].Samples != 1 || driver.Health()[0].Repeated != 0 {
+		t.Errorf("got %v and %v", driver.Health(), err)
 	}
 }
 

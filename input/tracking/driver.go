@@ -105,8 +105,10 @@ func (d *Driver) awaitBodies() error {
 	} else {
 		ready = ready.Add(settleTime)
 	}
+	garbled := 0
 	for deadline := clock.Now().Add(max(startPatience, d.silence)); ; {
 		d.take(keep)
+		garbled += d.batch.Garbled
 		unheard := slices.IndexFunc(d.streams, func(s *stream) bool { return s.heard == 0 })
 		switch now := clock.Now(); {
 		case d.device.Sporadic || len(d.early) > 0:
@@ -115,6 +117,9 @@ func (d *Driver) awaitBodies() error {
 			return d.lost(d.failure)
 		case !d.surveying && unheard < 0 && now >= ready:
 			return nil
+		case now > deadline && len(d.routes) == 0 && garbled > 0:
+			return fmt.Errorf("%s sent %d messages, but none in the form that was asked for: check the driver's name, and close any other program that sets it up",
+				d.settings.Device, garbled)
 		case now > deadline && len(d.routes) == 0:
 			return fmt.Errorf("%s sends no samples: %s", d.settings.Device, cmp.Or(d.notice, d.device.Hint))
 		case now > deadline && unheard >= 0:

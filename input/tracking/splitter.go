@@ -13,16 +13,13 @@ type Decoder interface {
 // Splitter feeds a Decoder whole messages, however the bytes were cut. It allocates only to grow.
 type Splitter struct{ pending []byte }
 
-// Feed takes the next bytes.
-func (s *Splitter) Feed(data []byte, decoder Decoder, out *Batch) error {
+// Feed takes the next bytes. After an error, the next call begins at the message that failed, and so fails again.
+func (s *Splitter) Feed(data []byte, decoder Decoder, out *Batch) (err error) {
 	s.pending = append(s.pending, data...)
 	rest := s.pending
 	for len(rest) > 0 {
-		used, err := decoder.Decode(rest, out)
-		if err != nil {
-			return err
-		}
-		if used == 0 {
+		var used int
+		if used, err = decoder.Decode(rest, out); err != nil || used == 0 {
 			break
 		}
 		rest = rest[used:]
@@ -30,5 +27,5 @@ func (s *Splitter) Feed(data []byte, decoder Decoder, out *Batch) error {
 	if len(rest) < len(s.pending) {
 		s.pending = append(s.pending[:0], rest...)
 	}
-	return nil
+	return err
 }
