@@ -24,7 +24,68 @@ func (r *reading) blocks(rows []*row) (blocks [][]*row, err error) {
 	if err := r.checkConditionsAreBlocked(blocks); err != nil {
 		return nil, err
 	}
-	return blocks, r.checkNotSortedByTarget(blocks)
+	if r.trial != nil {
+		return blocks, r.checkNumbering(blocks)
+	}
+	return blocks, cmp.Or(r.checkNotSortedByTarget(blocks), r.checkNotSortedByHit(blocks))
+}
+
+// checkNumbering refuses a block whose trial numbers keep coming twice, as when several people's rows were sorted
+// together. An odd repeat may be a second attempt, and a gap a deleted row, so those are only pointed out.
+func (r *reading) checkNumbering(blocks [][]*row) error {
+	var repeat, gap *row
+	for _, block := range blocks {
+		repeats, first := 0, 0
+		for i := 1; i < len(block); i++ {
+			switch step := block[i].trial - block[i-1].trial; {
+			case step == 0:
+				repeats, first, repeat = repeats+1, cmp.Or(first, i), cmp.Or(repeat, block[i])
+			case step > 1:
+				gap = cmp.Or(gap, block[i])
+			}
+		}
+		if repeats > 2 && 3*repeats > len(block) {
+			return r.trial.Errorf(int(block[first].index), "block %s has the same trial numbers again and again, so the order of its trials is unknown. "+
+				"Name the column that tells them apart with --column participant=NAME or session=NAME, remove doubled rows, "+
+				"or give --column trial= to go by the order of the rows", r.block.names[block[0].block])
+		}
+	}
+	if repeat != nil {
+		r.study.note("Row %d has the trial number of the row before it, and is taken as another trial.", r.table.Line(int(repeat.index)))
+	}
+	if gap != nil {
+		r.study.note("The trial numbers skip before row %d. A target that was shown still moves beliefs: keep a spoiled trial's row, with its hit empty.",
+			r.table.Line(int(gap.index)))
+	}
+	return nil
+}
+
+// checkNotSortedByHit refuses blocks that each have all their hits at one end. Chance puts ten of each so once in 92,000.
+func (r *reading) checkNotSortedByHit(blocks [][]*row) error {
+	const telling = 10
+	if _, inRowOrder := r.source.Columns["trial"]; inRowOrder {
+		return nil
+	}
+	var suspect *row
+	split := 0
+	for _, block := range blocks {
+		counted := slices.DeleteFunc(slices.Clone(block), func(row *row) bool { return row.leftOut != counts })
+		runs := splitWhere(counted, func(a, b *row) bool { return a.hit != b.hit })
+		if len(runs) > 2 {
+			return nil
+		}
+		if len(runs) == 2 {
+			if split++; min(len(runs[0]), len(runs[1])) >= telling {
+				suspect = cmp.Or(suspect, block[0])
+			}
+		}
+	}
+	if suspect == nil || 2*split <= len(blocks) {
+		return nil
+	}
+	return fmt.Errorf("%s, from row %d: each block has all its hits at one end, as if the rows were sorted by hit. "+
+		"Put them in the order shown, name a column of trial numbers with --column trial=NAME, or give --column trial= if this is the true order",
+		r.table.Name, r.table.Line(int(suspect.index)))
 }
 
 // noteStrays points out a lone trial among long blocks, which is what a mistyped name makes.
@@ -79,9 +140,6 @@ func (r *reading) checkConditionsAreBlocked(blocks [][]*row) error {
 
 func (r *reading) checkNotSortedByTarget(blocks [][]*row) error {
 	const telling = 20
-	if r.trial != nil {
-		return nil
-	}
 	for _, block := range blocks {
 		targets := func(a, b *row) bool { return a.target != b.target }
 		if len(splitWhere(block, targets)) > len(groupBy(block, func(row *row) int32 { return row.target })) {
