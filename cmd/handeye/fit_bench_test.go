@@ -19,22 +19,22 @@ import (
 	"handeye/model/sequence"
 )
 
-// BenchmarkFitAgainstSciPy times both whole commands on the same file. PYTHON names an interpreter that has NumPy,
+// BenchmarkFitAgainstSciPy times both whole commands on the same file. HANDEYE_PYTHON names an interpreter that has NumPy,
 // SciPy and pandas.
 func BenchmarkFitAgainstSciPy(b *testing.B) {
-	script, python := shareddata.Path(b, "peers/belief_scipy.py"), cmp.Or(os.Getenv("PYTHON"), "python3")
+	script, python := shareddata.Path(b, "peers/belief_scipy.py"), cmp.Or(os.Getenv("HANDEYE_PYTHON"), "python3")
 	if exec.Command(python, "-c", "import pandas, scipy.optimize, scipy.signal").Run() != nil {
-		b.Skip("needs Python with SciPy and pandas: install python3-scipy and python3-pandas, or set PYTHON")
+		b.Skip("needs Python with SciPy and pandas: install python3-scipy and python3-pandas, or set HANDEYE_PYTHON")
 	}
 	program, err := os.Executable()
 	if err != nil {
 		b.Fatal(err)
 	}
 	b.Setenv(asProgram, "1")
-	for _, trials := range []int{2000, 200_000} {
-		b.Run(fmt.Sprint(trials), func(b *testing.B) {
+	for _, size := range []struct{ blocks, length, conditions int }{{20, 100, 2}, {2000, 100, 2}, {2000, 100, 1}, {1, 200_000, 1}} {
+		b.Run(fmt.Sprintf("%dx%d,conditions=%d", size.blocks, size.length, size.conditions), func(b *testing.B) {
 			path := filepath.Join(b.TempDir(), "trials.csv")
-			if err := os.WriteFile(path, simulatedTable(trials), 0o600); err != nil {
+			if err := os.WriteFile(path, simulatedTable(size.blocks, size.length, size.conditions), 0o600); err != nil {
 				b.Fatal(err)
 			}
 			var theirs fitAnswer
@@ -72,13 +72,13 @@ func timeCommand(b *testing.B, answer any, program string, args ...string) (seco
 	return seconds
 }
 
-// simulatedTable is observer MO, in blocks of 100 that alternate between the conditions.
-func simulatedTable(trials int) []byte {
+// simulatedTable is observer MO, in blocks that alternate between one or two conditions.
+func simulatedTable(blocks, length, conditions int) []byte {
 	random, person := rand.New(rand.NewPCG(1, 1)), observers.All()[0]
 	data := belief.Data{Layout: belief.Arc(5, 30), Alpha: belief.Alpha, Conditions: 2}
-	for i := range trials / 100 {
-		block := belief.Block{Condition: i % 2}
-		for _, target := range sequence.Markov(random, 100, []float64{0.363, 0}[i%2], []float64{1, 2, 2, 2, 1}) {
+	for i := range blocks {
+		block := belief.Block{Condition: i % conditions}
+		for _, target := range sequence.Markov(random, length, []float64{0.363, 0}[block.Condition], []float64{1, 2, 2, 2, 1}) {
 			block.Trials = append(block.Trials, belief.Trial{Target: target})
 		}
 		data.Blocks = append(data.Blocks, block)

@@ -76,11 +76,12 @@ func (d Data) surfaces(g *grid) []*surface {
 	var workers sync.WaitGroup
 	for first, share := 0, 1+(g.lambda.nodes-1)/runtime.GOMAXPROCS(0); first < g.lambda.nodes; first += share {
 		workers.Go(func() {
+			var columns []*column
 			for node := first; node < min(first+share, g.lambda.nodes); node++ {
-				column := g.newColumn(node)
-				for c, s := range surfaces {
-					column.addBlocks(d.Blocks, c, s.logLikelihood)
-				}
+				columns = append(columns, g.newColumn(node))
+			}
+			for c, s := range surfaces {
+				addBlocks(columns, d.Blocks, c, s.logLikelihood)
 			}
 		})
 	}
@@ -92,21 +93,25 @@ func (d Data) surfaces(g *grid) []*surface {
 	return surfaces
 }
 
-func (c *column) addBlocks(blocks []Block, condition int, table []float64) {
-	const mostPending = 24 // too few to underflow
+// addBlocks takes each trial through all the columns, so that its target and outcome surprise the processor only once.
+func addBlocks(columns []*column, blocks []Block, condition int, table []float64) {
 	for _, block := range blocks {
 		if block.Condition != condition {
 			continue
 		}
-		c.Reset()
+		for _, c := range columns {
+			c.Reset()
+		}
 		for _, trial := range block.Trials {
-			if trial.Counted {
-				if c.multiply(trial.Target, trial.Hit); c.pending == mostPending {
-					c.flush(table)
+			for _, c := range columns {
+				if trial.Counted {
+					c.multiply(trial.Target, trial.Hit)
 				}
+				c.Observe(trial.Target)
 			}
-			c.Observe(trial.Target)
 		}
 	}
-	c.flush(table)
+	for _, c := range columns {
+		c.flush(table)
+	}
 }

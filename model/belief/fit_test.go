@@ -91,6 +91,21 @@ func TestIntervalsHold95PercentOfABruteForcePosterior(t *testing.T) {
 	}
 }
 
+// The block is long enough for its likelihood to underflow many times over.
+func TestSurfaceOfALongBlockIsTheLikelihood(t *testing.T) {
+	data, _ := simulated(Parameters{observer.Phi, observer.Lambda[:1]}, 1, 5000, 3)
+	for _, data.Layout = range []Layout{paperArc, Arc(11, 20)} {
+		g := newGrid(data.Layout, data.Alpha, data.longestBlock())
+		s := data.surfaces(g)[0]
+		for i := 1; i < g.phi.nodes; i += 3 {
+			for j := 0; j < g.lambda.nodes; j += 7 {
+				at := Parameters{g.phi.value(float64(i)), []float64{g.lambda.value(float64(j))}}
+				near(t, fmt.Sprint(at), s.row(i)[j]+float64(s.misses)*math.Log(at.Phi), byDefinition(data, at, nil), 1e-7)
+			}
+		}
+	}
+}
+
 func TestShortestIntervalOfAnExponential(t *testing.T) {
 	// With no misses, and every trial a block's first, phi's posterior is nearly exponential.
 	data := Data{Layout: Arc(2, 60), Alpha: Alpha, Conditions: 1}
@@ -227,9 +242,9 @@ func TestLandingRecoversPullAndOffsets(t *testing.T) {
 }
 
 func BenchmarkFit(b *testing.B) {
-	for _, blocks := range []int{20, 2000} {
-		data, _ := simulated(observer, blocks, 100, 1)
-		b.Run(fmt.Sprint(blocks*100), func(b *testing.B) {
+	for _, size := range [][2]int{{20, 100}, {2000, 100}, {1, 200_000}} {
+		data, _ := simulated(observer, size[0], size[1], 1)
+		b.Run(fmt.Sprintf("%dx%d", size[0], size[1]), func(b *testing.B) {
 			for b.Loop() {
 				data.Fit()
 			}

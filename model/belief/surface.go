@@ -10,31 +10,38 @@ type grid struct {
 	layout      Layout
 	alpha       float64
 	phi, lambda axis
-	// hit holds exp(-phi d) and miss holds (1 - exp(-phi d)) / phi, by target, four nodes of phi and plan. Dividing
-	// by phi takes out the one part of the log-likelihood that is not smooth, misses × log(phi), to be added exactly.
-	hit, miss []quad
+	// elsewhere holds, by target, the plans that aim elsewhere. The one that aims at the target always hits.
+	elsewhere [][]fourPlans
 }
 
-// quad is four neighbouring nodes of phi. Four independent sums keep the processor three times as busy as one.
-type quad [4]float64
+// fourPlans is as many terms of equation 9 as stay in the processor's registers. Any to spare have no chances.
+type fourPlans struct {
+	plans [4]int
+	// hit holds exp(-phi d) and miss holds (1 - exp(-phi d)) / phi, by node of phi and plan. Dividing by phi takes
+	// out the one part of the log-likelihood that is not smooth, misses × log(phi), to be added exactly.
+	hit, miss [][4]float64
+}
 
 // newGrid spaces lambda finely enough for a memory as long as the longest block.
 func newGrid(layout Layout, alpha float64, longestBlock int) *grid {
 	g := &grid{layout: layout, alpha: alpha, phi: newAxis(1/slices.Max(layout.distances), 0.16), lambda: lambdaAxis(longestBlock)}
 	for target := range layout.Targets() {
-		for first := 0; first < g.phi.nodes; first += len(quad{}) {
-			for _, distance := range layout.from(target) {
-				var hit, miss quad
-				for i := range hit {
-					phi := g.phi.value(float64(first + i))
-					hit[i], miss[i] = math.Exp(-phi*distance), distance
-					if phi > 0 {
-						miss[i] = -math.Expm1(-phi*distance) / phi
-					}
+		var elsewhere []fourPlans
+		for n := range layout.Targets() - 1 {
+			if n%4 == 0 {
+				elsewhere = append(elsewhere, fourPlans{hit: make([][4]float64, g.phi.nodes), miss: make([][4]float64, g.phi.nodes)})
+			}
+			four, plan := &elsewhere[n/4], (target+1+n)%layout.Targets()
+			four.plans[n%4] = plan
+			for i := range g.phi.nodes {
+				phi, distance := g.phi.value(float64(i)), layout.Distance(target, plan)
+				four.hit[i][n%4], four.miss[i][n%4] = math.Exp(-phi*distance), distance
+				if phi > 0 {
+					four.miss[i][n%4] = -math.Expm1(-phi*distance) / phi
 				}
-				g.hit, g.miss = append(g.hit, hit), append(g.miss, miss)
 			}
 		}
+		g.elsewhere = append(g.elsewhere, elsewhere)
 	}
 	return g
 }
@@ -47,52 +54,79 @@ func (g *grid) newTable() []float64 { return make([]float64, g.phi.nodes*g.lambd
 type column struct {
 	*grid
 	*History
-	node   int
-	belief []float64
-	// product holds the last few trials, so that they share one logarithm.
-	product []quad
+	node int
+	// further is what the plans beyond the first four add to a trial's chance.
+	further []float64
+	// The likelihood of the trials since the last flush is product × 2^exponent, so that they share one logarithm.
+	product  []float64
+	exponent []int
+	// pending counts the trials since the product was last near 1.
 	pending int
 }
 
 func (g *grid) newColumn(node int) *column {
 	c := &column{grid: g, node: node, History: NewHistory(g.layout.Targets(), g.alpha, g.lambda.value(float64(node))),
-		belief: make([]float64, g.layout.Targets()), product: make([]quad, g.phi.nodes/len(quad{}))}
+		further: make([]float64, g.phi.nodes), product: make([]float64, g.phi.nodes), exponent: make([]int, g.phi.nodes)}
 	c.empty()
 	return c
 }
 
 func (c *column) empty() {
-	for q := range c.product {
-		c.product[q] = quad{1, 1, 1, 1}
-	}
+	fill(c.product, 1)
+	clear(c.exponent)
 	c.pending = 0
 }
 
 // multiply takes in the chance of an outcome (over phi, for a miss), given the history.
 func (c *column) multiply(target int, hit bool) {
-	kernel, belief := c.miss, c.belief
+	product, elsewhere, weights := c.product, c.elsewhere[target], c.weights
+	further, alpha, scale := c.further[:len(product)], c.History.alpha, c.scale()
+	belief := func(plan int) float64 { return (alpha + weights[plan]) * scale }
+	own := 0.0
 	if hit {
-		kernel = c.hit
+		own = belief(target)
 	}
-	kernel = kernel[target*len(c.product)*len(belief):]
-	c.Belief(belief)
-	for q := range c.product {
-		var w, x, y, z float64
-		terms := kernel[q*len(belief):][:len(belief)]
-		for k, weight := range belief {
-			term := &terms[k]
-			w, x, y, z = w+weight*term[0], x+weight*term[1], y+weight*term[2], z+weight*term[3]
+	if len(elsewhere) > 1 {
+		clear(further)
+	}
+	for n := len(elsewhere) - 1; n >= 0; n-- {
+		four := &elsewhere[n]
+		terms := four.miss
+		if hit {
+			terms = four.hit
 		}
-		product := &c.product[q]
-		product[0], product[1], product[2], product[3] = product[0]*w, product[1]*x, product[2]*y, product[3]*z
+		terms = terms[:len(product)]
+		w, x, y, z := belief(four.plans[0]), belief(four.plans[1]), belief(four.plans[2]), belief(four.plans[3])
+		if n > 0 {
+			for i := range further {
+				t := &terms[i]
+				further[i] += (w*t[0] + x*t[1]) + (y*t[2] + z*t[3])
+			}
+			continue
+		}
+		for i := range product {
+			t := &terms[i]
+			product[i] *= (own + further[i]) + (w*t[0] + x*t[1]) + (y*t[2] + z*t[3])
+		}
 	}
-	c.pending++
+	const mostPending = 24 // too few to underflow
+	if c.pending++; c.pending == mostPending {
+		c.rescale()
+	}
 }
 
-// flush adds the product's logarithm to a table that is by phi and lambda.
+func (c *column) rescale() {
+	for i, product := range c.product {
+		fraction, exponent := math.Frexp(product)
+		c.product[i], c.exponent[i] = fraction, c.exponent[i]+exponent
+	}
+	c.pending = 0
+}
+
+// flush adds the likelihood's logarithm to a table that is by phi and lambda.
 func (c *column) flush(table []float64) {
-	for i := range c.phi.nodes {
-		table[i*c.lambda.nodes+c.node] += math.Log(c.product[i/4][i%4])
+	for i, product := range c.product {
+		table[i*c.lambda.nodes+c.node] += math.Log(product) + float64(c.exponent[i])*math.Ln2
 	}
 	c.empty()
 }
@@ -100,8 +134,8 @@ func (c *column) flush(table []float64) {
 // chances writes the probability of a hit into such a table. The product must be empty.
 func (c *column) chances(target int, table []float64) {
 	c.multiply(target, true)
-	for i := range c.phi.nodes {
-		table[i*c.lambda.nodes+c.node] = c.product[i/4][i%4]
+	for i, product := range c.product {
+		table[i*c.lambda.nodes+c.node] = product
 	}
 	c.empty()
 }
