@@ -141,7 +141,7 @@ func blockPanels(title string, trials []Trial, targets []string) []*plot.Plot {
 		}
 		// The legend stands to the right of the last trial.
 		p.X.Min, p.X.Max = 0, 1.1*float64(len(trials))
-		p.X.Tick.Marker = plot.ConstantTicks(plot.DefaultTicks{}.Ticks(0, float64(len(trials))))
+		p.X.Tick.Marker = plot.ConstantTicks(roundTicks(0, float64(len(trials))))
 	}
 	shares(&upper.Y, 0)
 	named(&lower.Y, targets...)

@@ -192,7 +192,7 @@ func sessionsColumns() []column {
 const readme = `Each session of handeye is a session here, and each of its sittings is a run.
 
 beh/*_events.tsv has a row for each trial, with all its results, and rows for the changes of scene, the keys, the
-touches and the pauses. Its column event_type tells them apart. Onsets count from the start of the run, and have the
+touches and the markers. Its column event_type tells them apart. Onsets count from the start of the run, and have the
 rig's known latencies applied.
 
 motion/ has each tracked body at its own rate, with the time of every sample. beh/*_physio.tsv.gz has gaze as the

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"handeye/model/resample"
 	"handeye/protocol"
@@ -106,7 +107,7 @@ func (g *group) catchingResults(s *section, p *part) throws {
 		summary.add(m.name, fmt.Sprint(len(values)), m.format(values.mean()), sd, test, m.paper)
 	}
 	summary.Notes = []string{"Displacements are over the blank; speed, error and gain are at the reappearance. Gaze is scored with calibrations interpolated in time. " +
-		"A throw that lost tracking is left out of these, and out of the catch rate if it was repeated."}
+		"A throw that lost tracking is left out of these, and out of the catch rate if it was repeated. One with spoiled timing is kept."}
 	p.table(summary)
 
 	g.charts(p, "By the timing of the blank: means and standard errors over "+over,
@@ -129,6 +130,13 @@ func (g *group) catchingResults(s *section, p *part) throws {
 		}
 		p.table(people)
 	}
+	live := g.measures("Departure from the LSTM's predictions, as scored live", t.tracked, func(name string) bool {
+		return strings.HasPrefix(name, "model_") && name != "model_simulated"
+	})
+	if len(t.tracked.with("model_simulated", 1)) > 0 {
+		live.Notes = []string{"The model was trained on SIMULATED throws."}
+	}
+	p.table(live)
 	return t
 }
 

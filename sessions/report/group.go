@@ -9,6 +9,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"handeye/protocol"
 	"handeye/sessions"
 )
 
@@ -50,7 +51,7 @@ func (s settings) add(prefix string, tree map[string]any) {
 // text gives a setting as a sentence would.
 func (s settings) text(key string) string {
 	list, isList := s[key].([]any)
-	if !isList {
+	if !isList && s[key] != nil {
 		list = []any{s[key]}
 	}
 	var words []string
@@ -69,12 +70,21 @@ func (s settings) fill(text string) string {
 	return strings.NewReplacer(pairs...).Replace(text)
 }
 
-// differences lists the settings that change the experiment. A participant's hand, size and language do not.
+// spelled takes a setting that an older session lacks for an empty one.
+func (s settings) spelled(key string) string {
+	if s[key] == nil {
+		return ""
+	}
+	return fmt.Sprint(s[key])
+}
+
+// differences lists the settings that change the experiment. A participant's hand, size and language do not,
+// and nor does a model that only scores.
 func (s settings) differences(other settings) []string {
 	keys := slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(s)), maps.Keys(other)))))
 	return slices.DeleteFunc(keys, func(key string) bool {
 		table, _, _ := strings.Cut(key, ".")
-		return slices.Contains([]string{"hand", "participant", "text", "triggers"}, table) || fmt.Sprint(s[key]) == fmt.Sprint(other[key])
+		return slices.Contains([]string{"hand", "participant", "text", "triggers", "model"}, table) || s.spelled(key) == other.spelled(key)
 	})
 }
 
@@ -97,6 +107,23 @@ func groupsOf(reviews []*sessions.Review) (groups []*group) {
 
 // rank is the same for groups that differ only in their settings.
 func (g *group) rank() string { return fmt.Sprint(g.simulated, "/", g.name, "/", g.task, "/", g.pilot) }
+
+// columns lists every column that any of the sessions has.
+func (g *group) columns() (all []protocol.Column) {
+	seen := map[string]bool{}
+	for _, s := range g.sessions {
+		for _, c := range s.Columns {
+			if !seen[c.Name] {
+				seen[c.Name], all = true, append(all, c)
+			}
+		}
+	}
+	return all
+}
+
+func (g *group) has(column string) bool {
+	return slices.ContainsFunc(g.columns(), func(c protocol.Column) bool { return c.Name == column })
+}
 
 func (g *group) participants() int {
 	codes := map[string]bool{}

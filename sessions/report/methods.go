@@ -55,6 +55,7 @@ func (g *group) who() string {
 func (g *group) apparatus() string {
 	var displays, onsets []string
 	var rates sample
+	refreshed := "refreshed"
 	devices, streams := map[string][]string{}, map[string]sample{}
 	for _, one := range g.sittings() {
 		setup := one.Setup
@@ -63,6 +64,9 @@ func (g *group) apparatus() string {
 			where = "a headset (" + setup.Display.Name + ")"
 		} else if setup.Display.Onsets == display.OnsetsVirtual {
 			where = "an imagined display"
+		}
+		if setup.Display.Onsets == display.OnsetsFromSwaps {
+			refreshed = "assumed to refresh"
 		}
 		displays, rates = append(displays, where), append(rates, float64(units.RateOf(setup.Display.Period)))
 		onsets = append(onsets, map[string]string{
@@ -76,7 +80,7 @@ func (g *group) apparatus() string {
 			streams[stream.Source] = append(streams[stream.Source], float64(stream.Rate))
 		}
 	}
-	words := fmt.Sprintf("Stimuli were shown on %s, refreshed at %s Hz, with onsets taken from %s.", listed(displays, "or"), rates.extent(2), listed(onsets, "or"))
+	words := fmt.Sprintf("Stimuli were shown on %s, %s at %s Hz, with onsets taken from %s.", listed(displays, "or"), refreshed, rates.extent(2), listed(onsets, "or"))
 	var used, measured []string
 	for _, role := range slices.Sorted(maps.Keys(devices)) {
 		used = append(used, fmt.Sprintf("%s (%s)", listed(devices[role], "or"), role))
@@ -91,6 +95,19 @@ func (g *group) apparatus() string {
 		words += " Samples were recorded at " + listed(measured, "and") + "."
 	}
 	return words
+}
+
+func (g *group) intervalWords() string {
+	var intervals []string
+	for shown := range g.timedColumns {
+		if values := g.main.numbers(shown); len(values) > 0 {
+			intervals = append(intervals, values.withSD(decimals(1))+" ms ("+strings.TrimSuffix(shown, "_ms")+")")
+		}
+	}
+	if intervals == nil {
+		return ""
+	}
+	return "The measured intervals were " + listed(intervals, "and") + "."
 }
 
 func (g *group) timingWords() (words string) {

@@ -154,8 +154,7 @@ func (g *group) section(ctx context.Context, all []*group) (*section, error) {
 	case g.task == "catching":
 		procedure = g.catchingProcedure(g.catchingResults(s, results))
 	default:
-		g.anyResults(s, results)
-		procedure = fmt.Sprintf("The procedure was that of the protocol %q.", g.name)
+		procedure = strings.TrimSpace(g.anyResults(s, results) + " " + g.intervalWords())
 	}
 	g.timing(s)
 	g.calibration(s.part("Calibration"))

@@ -56,6 +56,7 @@ type block struct {
 	Text, Quote string
 	Table       *table
 	Figure      *figure
+	Picture     *picture
 	Listing     *listing
 }
 

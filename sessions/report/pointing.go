@@ -152,7 +152,9 @@ func (g *group) pointingProcedure() string {
 			achieved("key_to_light_ms"), achieved("intermediate_off_ms"), achieved("target_on_ms"), achieved("target_off_ms")) +
 		g.settings.fill("A touch within {scoring.hit_radius_deg}° of the target and {timeline.deadline_ms} ms of the key was a hit, and won {scoring.hit_points} points; a late one scored {scoring.late_points}. ") +
 		"Targets came in blocks of " + g.settings.text("design.trials_per_block") + ", and were " + listed(conditions, "or") + "."
-	if strings.Contains(words, "sequential") {
+	if file := g.settings.text("design.sequence_file"); file != "" {
+		words += " The sequence of targets was read from " + file + "."
+	} else if strings.Contains(words, "sequential") {
 		words += g.settings.fill(" A sequential target repeated the last with probability {design.repeat_probability}, and was otherwise drawn afresh.")
 	}
 	if numberOf(g.settings["tailoring.hit_rate"]) > 0 {

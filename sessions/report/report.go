@@ -21,13 +21,27 @@ import (
 	"handeye/sessions"
 )
 
-// Folder reports on every session at or below a folder. An empty path means report.html in it.
-func Folder(ctx context.Context, folder, path string, results, messages io.Writer) error {
+// Request says what to report on.
+type Request struct {
+	// Folder is a session's, a participant's or a study's.
+	Folder string
+	// Out is the page, or empty for report.html in Folder.
+	Out string
+	// Model, unless empty, is a folder that training wrote.
+	Model string
+}
+
+// Write reports on every session at or below a folder.
+func Write(ctx context.Context, request Request, results, messages io.Writer) error {
+	folder, path := request.Folder, cmp.Or(request.Out, filepath.Join(request.Folder, sessions.ReportFile))
+	model, err := modelSection(request.Model)
+	if err != nil {
+		return err
+	}
 	reviews, unreadable, copies, err := sessions.ReadReviews(ctx, folder)
 	if err != nil {
 		return err
 	}
-	path = cmp.Or(path, filepath.Join(folder, sessions.ReportFile))
 	replaces, err := replaceable(path)
 	if err != nil {
 		return fmt.Errorf("%w: name another file with --out", err)
@@ -35,7 +49,10 @@ func Folder(ctx context.Context, folder, path string, results, messages io.Write
 	workers, stopped := errgroup.WithContext(ctx)
 	workers.SetLimit(runtime.GOMAXPROCS(0))
 	for _, s := range reviews {
-		workers.Go(func() error { return s.Replay(stopped, nil) })
+		// All that is reported of pointing is in its trials, so its samples need no decoding.
+		if s.Header.Task != "pointing" {
+			workers.Go(func() error { return s.Replay(stopped, nil) })
+		}
 	}
 	if err := workers.Wait(); err != nil {
 		return err
@@ -53,7 +70,14 @@ func Folder(ctx context.Context, folder, path string, results, messages io.Write
 	if err != nil {
 		return err
 	}
-	if err := save(ctx, path, filepath.Base(absolute), reviews, leftOut); err != nil {
+	p, err := newPage(ctx, filepath.Base(absolute), reviews, leftOut)
+	if err != nil {
+		return err
+	}
+	if model != nil {
+		p.Sections = append(p.Sections, model)
+	}
+	if err := p.save(ctx, path); err != nil {
 		return err
 	}
 	if replaces {
@@ -69,14 +93,14 @@ func Session(path string, session *sessions.Review) error {
 	if _, err := replaceable(path); err != nil {
 		return err
 	}
-	return save(context.Background(), path, "", []*sessions.Review{session}, nil)
-}
-
-func save(ctx context.Context, path, study string, reviews []*sessions.Review, leftOut []string) error {
-	p, err := newPage(ctx, study, reviews, leftOut)
+	p, err := newPage(context.Background(), "", []*sessions.Review{session}, nil)
 	if err != nil {
 		return err
 	}
+	return p.save(context.Background(), path)
+}
+
+func (p *page) save(ctx context.Context, path string) error {
 	content, err := p.render(ctx)
 	if err != nil {
 		return err

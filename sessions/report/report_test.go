@@ -26,7 +26,7 @@ var tags = regexp.MustCompile(`(\s*<[^>]*>\s*)+`)
 func reported(t *testing.T, folder string) (page, text string) {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "report.html")
-	if err := Folder(t.Context(), folder, path, io.Discard, io.Discard); err != nil {
+	if err := Write(t.Context(), Request{Folder: folder, Out: path}, io.Discard, io.Discard); err != nil {
 		t.Fatal(err)
 	}
 	content, err := os.ReadFile(path)
@@ -113,7 +113,7 @@ func TestOnlyAnUntouchedReportIsReplaced(t *testing.T) {
 	path := filepath.Join(data, "report.html")
 	var said strings.Builder
 	for range 2 {
-		if err := Folder(t.Context(), data, "", &said, io.Discard); err != nil {
+		if err := Write(t.Context(), Request{Folder: data}, &said, io.Discard); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -123,7 +123,7 @@ func TestOnlyAnUntouchedReportIsReplaced(t *testing.T) {
 		if err := os.WriteFile(path, []byte(own), 0o666); err != nil {
 			t.Fatal(err)
 		}
-		err := Folder(t.Context(), data, "", io.Discard, io.Discard)
+		err := Write(t.Context(), Request{Folder: data}, io.Discard, io.Discard)
 		if after, _ := os.ReadFile(path); err == nil || string(after) != own {
 			t.Errorf("a file of %d bytes was overwritten: %v", len(own), err)
 		}
@@ -148,4 +148,23 @@ func TestAnyValuesCanBeDrawn(t *testing.T) {
 			t.Errorf("seed %d: %s", seed, text)
 		}
 	}
+}
+
+func TestAModelsFiguresComeInAsImages(t *testing.T) {
+	data, model := t.TempDir(), t.TempDir()
+	catcher(t, data, "A", "", nil, 1, 1)
+	request := Request{Folder: data, Model: model}
+	if err := Write(t.Context(), request, io.Discard, io.Discard); err == nil || !strings.Contains(err.Error(), "handeye train") {
+		t.Errorf("with no results: %v", err)
+	}
+	for name, content := range map[string]string{"lstm-results.txt": "SIMULATED: no person", "lstm-fig4-error.svg": "<svg/>"} {
+		if err := os.WriteFile(filepath.Join(model, name), []byte(content), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := Write(t.Context(), request, io.Discard, io.Discard); err != nil {
+		t.Fatal(err)
+	}
+	page, _ := os.ReadFile(filepath.Join(data, "report.html"))
+	says(t, string(page), `LSTM model <span class="badge">SIMULATED`, "Figure 4 of", ";base64,PHN2Zy8")
 }

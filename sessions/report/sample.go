@@ -60,22 +60,31 @@ func (s sample) extent(decimals int) string {
 	return strings.Join(slices.Compact([]string{fixed(s.quantile(0), decimals), fixed(s.quantile(1), decimals)}), " to ")
 }
 
+// decimals is enough to show the spread to three figures.
+func (s sample) decimals() int {
+	if size := math.Log10(s.sd()); isKnown(size) {
+		return min(max(2-int(math.Floor(size)), 0), 6)
+	}
+	return 3
+}
+
 // histogram has its bins in common with those of the other parts of a whole.
 func (s sample) histogram(whole sample) []analysis.Point {
 	if len(s) == 0 {
 		return nil
 	}
-	const bins = 30
+	bins := min(max(int(math.Sqrt(float64(len(whole)))), 5), 30)
 	low, high := slices.Min(whole), slices.Max(whole)
 	if high-low < 1e-3 {
-		low, high = low-1, high+1
+		margin := max(1, math.Abs(low)/1e3)
+		low, high = low-margin, high+margin
 	}
-	width, points := (high-low)/bins, make([]analysis.Point, bins+1)
+	width, points := (high-low)/float64(bins), make([]analysis.Point, bins)
 	for i := range points {
-		points[i].X = low + float64(i)*width
+		points[i].X = low + (float64(i)+0.5)*width
 	}
 	for _, value := range s {
-		points[int(math.Round((value-low)/width))].Y++
+		points[min(int((value-low)/width), bins-1)].Y++
 	}
 	return points
 }

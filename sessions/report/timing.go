@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"handeye/display"
 	"handeye/sessions/analysis"
 	"handeye/sessions/journal"
 	"handeye/units"
@@ -20,17 +21,21 @@ func (g *group) timing(s *section) {
 	if ok := g.trials.numbers("timing_ok"); len(ok) > 0 {
 		spoiled := len(g.trials.with("timing_ok", 0))
 		s.Tiles = append(s.Tiles, tile{fmt.Sprint(spoiled), "trials with spoiled timing", spoiled > 0})
-	} else if len(g.trials) > 0 && g.trials[0].places["timing_ok"] > 0 {
+	} else if len(g.trials) > 0 && g.has("timing_ok") {
 		s.Tiles = append(s.Tiles, tile{"unknown", "timing of the stimuli", true})
 	}
 	t := newTable("The display", "session", "sitting", "refresh (Hz)", "jitter (ms)", "onsets", "trials", "spoiled", "unchecked", "missed refreshes", "display, touch and key latency (ms)", "overrides")
 	for _, one := range g.sittings() {
 		shown, lag := one.Setup.Display, one.Setup.Latency
 		spoiled, unchecked, missed := len(one.trials.with("timing_ok", 0)), len(one.trials)-len(one.trials.numbers("timing_ok")), "unknown"
+		rate := fixed(float64(units.RateOf(shown.Period)), 3)
+		if shown.Onsets == display.OnsetsFromSwaps {
+			rate += ", assumed"
+		}
 		if one.Ending != nil {
 			missed = fmt.Sprint(one.Ending.MissedFrames)
 		}
-		t.addMarked(spoiled > 0 || len(one.Overrides) > 0, g.label(one.session), fmt.Sprint(one.Number), fixed(float64(units.RateOf(shown.Period)), 3), inMilliseconds(shown.Jitter, 3), shown.Onsets,
+		t.addMarked(spoiled > 0 || len(one.Overrides) > 0, g.label(one.session), fmt.Sprint(one.Number), rate, inMilliseconds(shown.Jitter, 3), shown.Onsets,
 			one.trials.count(), fmt.Sprint(spoiled), strings.TrimLeft(fmt.Sprint(unchecked), "0"), missed,
 			inMilliseconds(lag.Display, 1)+", "+inMilliseconds(lag.Touch, 1)+", "+inMilliseconds(lag.Key, 1), strings.Join(one.Overrides, ", "))
 	}
@@ -43,19 +48,28 @@ func (g *group) timing(s *section) {
 	p.table(g.findings())
 }
 
-// intervals sets each that the task planned against what was shown.
-func (g *group) intervals(p *part) {
-	t := newTable("Intervals as shown, in ms", "interval", "intended", "mean", "SD", "least error", "greatest error")
-	worst := make([]float64, len(g.trials))
+// timedColumns yields each column of a measured interval, with that of its plan.
+func (g *group) timedColumns(yield func(shown, intended string) bool) {
 	for _, c := range g.sessions[0].Columns {
 		shown, intended := strings.Replace(c.Name, "_intended_ms", "_ms", 1), c.Name
 		if planned, found := strings.CutPrefix(c.Name, "shown_"); found {
 			shown, intended = c.Name, planned
 		}
-		errorOf := func(r row) float64 { return r.number(shown) - r.number(intended) }
-		if shown == intended {
-			continue
+		if lasted := strings.Replace(c.Name, "_intended_ms", "_lasted_ms", 1); g.has(lasted) && lasted != c.Name {
+			shown = lasted
 		}
+		if shown != intended && !yield(shown, intended) {
+			return
+		}
+	}
+}
+
+// intervals sets each that the task planned against what was shown.
+func (g *group) intervals(p *part) {
+	t := newTable("Intervals as shown, in ms", "interval", "intended", "mean", "SD", "least error", "greatest error")
+	worst := make([]float64, len(g.trials))
+	for shown, intended := range g.timedColumns {
+		errorOf := func(r row) float64 { return r.number(shown) - r.number(intended) }
 		for _, level := range g.intended(intended) {
 			if errs, achieved := level.rows.values(errorOf), level.rows.numbers(shown); len(errs) > 0 {
 				t.add(strings.TrimPrefix(strings.TrimSuffix(shown, "_ms"), "shown_"), level.rows.numbers(intended).extent(1), fixed(achieved.mean(), 2), fixed(achieved.sd(), 2), fixed(errs.quantile(0), 2), fixed(errs.quantile(1), 2))
