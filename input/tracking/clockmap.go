@@ -119,7 +119,12 @@ func (m *ClockMap) hasJumped(stamp int64, seen units.Time, height float64) bool 
 	m.lagLeast = min(m.lagLeast, height)
 	// A few readings may all be slow by chance, unless they are very slow.
 	sure := m.lagReadings >= settledReadings/2 || m.lagLeast > roughStep && m.lagReadings >= 10
-	return sure && seen.Sub(m.lagSince) >= lagPatience
+	if !sure || seen.Sub(m.lagSince) < lagPatience {
+		return false
+	}
+	// A clock that has stepped lags by a steady amount. A lag that grows is a backlog, whose times still hold.
+	m.lagReadings = 0
+	return height-m.lagLeast < roughStep
 }
 
 func (m *ClockMap) restart(stamp int64, seen units.Time) {

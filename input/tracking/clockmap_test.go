@@ -101,6 +101,16 @@ func TestABacklogAfterAStallKeepsItsTrueTimes(t *testing.T) {
 	}
 }
 
+func TestABacklogThatGrowsIsNoJump(t *testing.T) {
+	w := newWire(4, 75, 100)
+	w.run(60)
+	behind := time.Duration(0)
+	w.jitter = func() time.Duration { behind += time.Millisecond; return behind }
+	if worst := w.run(20); worst > tolerance || w.jumps > 0 {
+		t.Errorf("%v out after %d jumps", worst, w.jumps)
+	}
+}
+
 func TestCountersUnwrap(t *testing.T) {
 	var counter Counter[uint16]
 	for _, want := range []int64{65000, 65535, 65536, 90000, 89990, 120000, 140000} {
