@@ -155,10 +155,9 @@ func (s *Session) nextRig(path, touch string, messages io.Writer) (*rig.Rig, err
 		return load(touch)
 	}
 	// The last sitting's --touch holds, unless the file has since been given another device.
-	if now, err := load(""); err == nil {
-		if before, err := rig.Parse(then); err != nil || before.Touch.Spec != now.Touch.Spec {
-			return now, nil
-		}
+	now, nowErr := load("")
+	if before, err := rig.Parse(then); nowErr == nil && err == nil && before.Touch.Spec != now.Touch.Spec {
+		return now, nil
 	}
 	fmt.Fprintf(messages, "The touch device is %s, as --touch said in the last sitting.\n", last.Rig.Touch)
 	return load(last.Rig.Touch)

@@ -3,6 +3,9 @@ package main
 import (
 	"bytes"
 	"fmt"
+	"image"
+	"image/color"
+	"image/png"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,6 +15,12 @@ import (
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
+
+	"handeye/display"
+	"handeye/input"
+	"handeye/sessions/journal"
+	"handeye/sessions/sessiontest"
+	"handeye/units"
 )
 
 const chosenRow = "document.querySelector('[aria-selected=true]')?.id"
@@ -77,21 +86,22 @@ func TestTheViewerGoesThroughCatchingAndSavesAnAnimation(t *testing.T) {
 	l := newTestLab(t)
 	l.ok("simulate", "catching", "--participant", "P", "--data", "data", "--seed", "1", "--trials", "4")
 	tab := newPage(t)
-	tab.open(l.start("replay", "data/P/catching-01", "--row", "2").address())
+	viewer := l.start("replay", "data/P/catching-01", "--row", "2")
+	tab.open(viewer.address())
 	tab.shows("log", "Gaze calibration 1")
 	tab.keys(strings.Repeat(kb.ArrowRight, 40))
 	tab.shows("scene", "flight")
 	tab.stepsUntil("blank")
 
 	// The path that the page works out from the row must be the one along which the ball was really shown.
-	gap := tab.ask(`(async () => {
+	agrees := tab.ask(`(async () => {
 		const { Session } = await import('./session.js'), { throwAt, placeOf } = await import('./throw.js');
 		const session = new Session(await (await fetch('api/session')).json(), () => {}), trial = session.trials[1];
 		const { frames } = await (await fetch('api/clip?from=' + trial.start + '&to=' + trial.end)).json();
 		const { path } = throwAt({ session, trial, frames, time: trial.end, marks: [] });
 		const seen = frames.filter(f => f.scene.name == 'flight' && f.time < path.arrival - 0.05);
 		return seen.length > 50 && Math.max(...seen.flatMap(f => path.at(f.time).map((v, i) => Math.abs(v - placeOf(f, 'ball')[i])))) < 1e-4 })()`)
-	if gap != "true" {
+	if agrees != "true" {
 		t.Error("the hidden ball's path is not the shown ball's")
 	}
 	for _, canvas := range []string{"$('stage')", "$('panels').querySelectorAll('canvas')[0]", "$('panels').querySelectorAll('canvas')[1]"} {
@@ -112,7 +122,7 @@ func TestTheViewerGoesThroughCatchingAndSavesAnAnimation(t *testing.T) {
 	tab.shows("message", "Saved simulated-P-catching-01-row2.")
 	name := strings.TrimSuffix(strings.TrimPrefix(tab.ask("$('message').textContent"), "Saved "), ".")
 	var film []byte
-	l.start("replay", "data/P/catching-01").until("the animation", func() bool {
+	viewer.until("the animation", func() bool {
 		film, err = os.ReadFile(filepath.Join(l.dir, name))
 		return err == nil && len(film) > 0
 	})
@@ -121,13 +131,13 @@ func TestTheViewerGoesThroughCatchingAndSavesAnAnimation(t *testing.T) {
 	}
 }
 
-func TestTheViewerOpensADamagedUnfinishedSessionAndKeepsTextAsText(t *testing.T) {
+func TestTheViewerOpensADamagedUnfinishedSession(t *testing.T) {
 	l := newTestLab(t)
-	const session, markup = "data/P/pointing-01", `<img src=x onerror="document.title='run'">`
-	l.ok("simulate", "pointing", "--participant", "P", "--data", "data", "--trials", "40", "--set", "text.instructions="+markup)
-	journal := []byte(l.read(session + "/journal"))
-	clear(journal[len(journal)/2:][:50])
-	l.write(session+"/journal", string(journal[:len(journal)*9/10]))
+	const session = "data/P/pointing-01"
+	l.ok("simulate", "pointing", "--participant", "P", "--data", "data", "--trials", "40")
+	content := []byte(l.read(session + "/journal"))
+	clear(content[len(content)/2:][:50])
+	l.write(session+"/journal", string(content[:len(content)*9/10]))
 
 	viewer, tab := l.start("replay", session), newPage(t)
 	tab.open(viewer.address())
@@ -140,10 +150,44 @@ func TestTheViewerOpensADamagedUnfinishedSessionAndKeepsTextAsText(t *testing.T)
 	tab.shows("scene", "shown at 0:5")
 	tab.keys(kb.Home + kb.ArrowRight + kb.ArrowRight)
 	tab.shows("scene", "instructions")
-	tab.until("!document.querySelector('img') && document.title != 'run'")
 
 	l.refuses("is not a session", "replay", "data")
 	l.refuses("--row 99 is not in the session", "replay", session, "--row", "99")
 	l.refuses("--at 1e+06 is not in the session", "replay", session, "--at", "1e6")
 	l.refuses("give a free port", "replay", session, "--address", strings.Split(viewer.address(), "/")[2])
+}
+
+func TestTheViewerDrawsAnyTaskFromItsScenesAndSamples(t *testing.T) {
+	l := newTestLab(t)
+	var picture bytes.Buffer
+	if err := png.Encode(&picture, &image.Paletted{Pix: []byte{0, 1}, Stride: 1, Rect: image.Rect(0, 0, 1, 2), Palette: color.Palette{color.White, color.Black}}); err != nil {
+		t.Fatal(err)
+	}
+	header := sessiontest.Header("<i>P</i>", "condition", "hit")
+	header.Files = map[string][]byte{"a b&c.png": picture.Bytes()}
+	j, at := sessiontest.New(t, l.dir, header), sessiontest.At
+	j.Sit(journal.Sitting{})
+	j.Steps(journal.Step{Event: &input.Event{Kind: input.Shown, Time: at(10)}, Scene: &display.Scene{Name: "shapes", Items: []display.Item{
+		{Shape: display.Rectangle, At: units.Point{X: -12, Y: 8}, Size: 8, Stroke: 1, Turn: 45, Color: display.Color{0, 0, 1, 1}},
+		{Shape: display.Image, At: units.Point{Y: 8}, Size: 6, Stroke: 6, Text: "a b&c.png", Color: display.Color{0, 1, 0, 1}},
+		{Shape: display.Grating, At: units.Point{X: 12, Y: 8}, Size: 10, Turn: 90, Color: display.Grey, Wave: display.Wave{Period: 12, Phase: 90, Contrast: 1}},
+	}}})
+	for i := range 50 {
+		j.Events(input.Event{Kind: input.PoseSample, Source: input.Finger, Time: at(300 + 5*float64(i)), Pose: units.PoseAt(units.Vec3{0.002 * float64(i), -0.05, 0.1})},
+			input.Event{Kind: input.GazeSample, Source: input.Gaze, Time: at(300 + 5*float64(i)), X: 0.25, Y: 0.75})
+	}
+	j.Trial(at(600), "<b>far</b>", true)
+	j.Close()
+
+	tab := newPage(t)
+	tab.open(l.start("replay", j.Dir, "--at", "0.55").address())
+	tab.paintsGlass(-10.0/40, 6.0/30, "0,0,255") // turned clockwise, its right end is the lower
+	tab.paintsGlass(0, 10.5/30, "0,255,0")
+	tab.paintsGlass(0, 5.5/30, "0,0,0")
+	tab.paintsGlass(12.0/40, 11.0/30, "255,255,255") // a quarter of a period before the centre
+	tab.paints("$('stage')", 245, 166, 91)           // the reach
+	tab.paints("$('stage')", 127, 224, 255)          // gaze
+	tab.shows("title", "<i>P</i>")
+	tab.shows("rows", "<b>far</b>correct")
+	tab.shows("alerts", "crashed")
 }
