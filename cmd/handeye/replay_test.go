@@ -84,7 +84,9 @@ func TestTheViewerGoesThroughPointing(t *testing.T) {
 
 func TestTheViewerGoesThroughCatchingAndSavesAnAnimation(t *testing.T) {
 	l := newTestLab(t)
-	l.ok("simulate", "catching", "--participant", "P", "--data", "data", "--seed", "1", "--trials", "4")
+	l.ok("simulate", "catching", "--participant", "T", "--data", "training", "--seed", "2", "--trials", "40")
+	l.ok("train", "training", "--window-ms", "27", "--epochs", "1", "--out", "model")
+	l.ok("simulate", "catching", "--participant", "P", "--data", "data", "--seed", "1", "--trials", "4", "--model", "model")
 	tab := newPage(t)
 	viewer := l.start("replay", "data/P/catching-01", "--row", "2")
 	tab.open(viewer.address())
@@ -107,6 +109,7 @@ func TestTheViewerGoesThroughCatchingAndSavesAnAnimation(t *testing.T) {
 	for _, canvas := range []string{"$('stage')", "$('panels').querySelectorAll('canvas')[0]", "$('panels').querySelectorAll('canvas')[1]"} {
 		tab.paints(canvas, 227, 179, 65)  // the hidden ball
 		tab.paints(canvas, 127, 224, 255) // gaze
+		tab.paints(canvas, 217, 155, 255) // the LSTM's prediction
 	}
 	tab.keys("v")
 	tab.paints("$('stage')", 11, 14, 19)

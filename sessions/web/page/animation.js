@@ -21,7 +21,7 @@ export async function saveAnimation({ name, from, to, speed, shape }, painter, m
     recorder.onerror = () => reject(new Error("the browser's encoder failed"));
   });
   recorder.start();
-  // The first picture is held until the encoder has started, and a stalled frame slows the film and skips nothing.
+  // The first picture is held until the encoder has started. A long stall, as in a hidden tab, skips little.
   let started = false;
   recorder.onstart = () => { started = true; };
   for (let time = from, last = performance.now(); time <= to && recorder.state === "recording";) {
@@ -36,7 +36,7 @@ export async function saveAnimation({ name, from, to, speed, shape }, painter, m
     legend(pen, [[`${clock(time - from, 2)} at ${speed}×`, ink.text]], [width / scale - 110, 18]);
     pen.restore();
     const now = await new Promise(requestAnimationFrame);
-    if (started) time += (speed * Math.min(Math.max(0, now - last), 50)) / 1000;
+    if (started) time += (speed * Math.min(Math.max(0, now - last), 250)) / 1000;
     last = now;
   }
   recorder.stop();

@@ -23,7 +23,7 @@ export function drawThrow(pen, moment, project, fromOutside) {
   line(pen, project(gaze), ink.gaze, 1.25);
   if (prediction) {
     for (const places of [prediction.gaze, prediction.paddle]) line(pen, project(places), ink.predicted, 2.5);
-    key.push(["LSTM's prediction", ink.predicted]);
+    key.push([prediction.name, ink.predicted]);
   }
   if (!now) return key;
   if (path && now.scene.name === "blank") for (const at of project([path.at(now.time)])) ring(pen, at, 6, ink.warn, 2);

@@ -70,10 +70,11 @@ function pathOf({ row, sitting }, session) {
 function predictionOf(trial, session, path, head) {
   const note = session.notes.find(({ topic, time }) => topic === "prediction" && time > trial.start && time <= trial.end);
   if (!note || !head) return undefined;
-  /** @type {{times_s: number[], gaze?: Vec[], paddle?: Vec[]}} */
-  const { times_s, gaze, paddle } = note.value;
+  /** @type {{times_s: number[], gaze?: Vec[], paddle?: Vec[], simulated?: boolean}} */
+  const { times_s, gaze, paddle, simulated } = note.value;
   return {
     gaze: (gaze ?? []).map((direction, i) => plus(head, direction, distance(head, path.at(path.launch + times_s[i])))),
     paddle: paddle ?? [],
+    name: simulated ? "LSTM trained on simulations" : "LSTM's prediction",
   };
 }
