@@ -40,48 +40,52 @@ func (r *Review) Replay(ctx context.Context, visit func(step *journal.Step, at O
 	return err
 }
 
-// eachStep decodes a few records ahead, on a goroutine of its own. It stops where the review did, even if the
-// session has gone on since.
-func (r *Review) eachStep(ctx context.Context, visit func(*journal.Step, *Sitting) error) error {
-	type decoded struct {
-		steps   []journal.Step
-		sitting int
+// decoded is one record's steps.
+type decoded struct {
+	steps   []journal.Step
+	sitting *Sitting
+}
+
+// decodeSteps stops where the review did, even if the session has gone on since.
+func (r *Review) decodeSteps(ctx context.Context, reader *journal.Reader, batches chan<- decoded) error {
+	for sittings := 0; ; {
+		if _, end := reader.Whole(); end >= r.whole {
+			return nil
+		}
+		record, err := reader.Next()
+		if err != nil {
+			return fmt.Errorf("the journal changed while it was read: %w", err)
+		}
+		if record.Kind == journal.KindSitting {
+			sittings++
+		}
+		if record.Kind != journal.KindSteps && record.Kind != journal.KindResults {
+			continue
+		}
+		batch := decoded{sitting: r.Sittings[sittings-1]}
+		if err := record.Decode(&batch.steps); err != nil {
+			return err
+		}
+		select {
+		case batches <- batch:
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
 	}
+}
+
+// eachStep decodes a few records ahead, on a goroutine of its own.
+func (r *Review) eachStep(ctx context.Context, visit func(*journal.Step, *Sitting) error) error {
 	batches := make(chan decoded, 8)
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {
 		defer close(batches)
-		return withJournal(r.Dir, func(reader *journal.Reader, _ int64) error {
-			for sitting := -1; ; {
-				if _, end := reader.Whole(); end >= r.whole {
-					return nil
-				}
-				record, err := reader.Next()
-				if err != nil {
-					return fmt.Errorf("the journal changed while it was read: %w", err)
-				}
-				if record.Kind == journal.KindSitting {
-					sitting++
-				}
-				if record.Kind != journal.KindSteps && record.Kind != journal.KindResults {
-					continue
-				}
-				batch := decoded{sitting: sitting}
-				if err := record.Decode(&batch.steps); err != nil {
-					return err
-				}
-				select {
-				case batches <- batch:
-				case <-ctx.Done():
-					return context.Cause(ctx)
-				}
-			}
-		})
+		return withJournal(r.Dir, func(reader *journal.Reader, _ int64) error { return r.decodeSteps(ctx, reader, batches) })
 	})
 	group.Go(func() error {
 		for batch := range batches {
 			for i := range batch.steps {
-				if err := visit(&batch.steps[i], r.Sittings[batch.sitting]); err != nil {
+				if err := visit(&batch.steps[i], batch.sitting); err != nil {
 					return err
 				}
 			}

@@ -63,7 +63,6 @@ func ChartFigure(title string, charts ...Chart) Figure {
 
 func (c Chart) draw() panel {
 	p, legend := newPanel(c.Title, c.Across, c.Up), 0
-	p.X.Tick.Marker, p.Y.Tick.Marker = plot.TickerFunc(roundTicks), plot.TickerFunc(roundTicks)
 	for _, s := range c.Series {
 		if thumbnails := s.draw(p); s.Name != "" && thumbnails != nil {
 			p.Legend.Add(s.Name, thumbnails...)
@@ -119,7 +118,7 @@ func (s Series) draw(p panel) []plot.Thumbnailer {
 		return []plot.Thumbnailer{&key}
 	case s.Style == Bars:
 		bars := &plotter.Histogram{Width: (points[len(points)-1].X - points[0].X) / float64(max(len(points)-1, 1)), FillColor: m.edge}
-		bars.LineStyle.Color, bars.LineStyle.Width = color.White, 0.3
+		bars.Color, bars.LineStyle.Width = color.White, 0.3
 		for _, at := range points {
 			bars.Bins = append(bars.Bins, plotter.HistogramBin{Min: at.X - bars.Width/2, Max: at.X + bars.Width/2, Weight: at.Y})
 		}

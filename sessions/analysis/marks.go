@@ -66,6 +66,7 @@ func newPanel(title, across, up string) panel {
 	}
 	p.Title.Padding, p.X.Label.Padding, p.Y.Label.Padding = 3, 2, 2
 	p.X.Tick.Length, p.Y.Tick.Length, p.Legend.ThumbnailWidth, p.Legend.Padding = 3, 3, 10, 1
+	p.X.Tick.Marker, p.Y.Tick.Marker = plot.TickerFunc(roundTicks), plot.TickerFunc(roundTicks)
 	return panel{p}
 }
 

@@ -19,7 +19,7 @@ const (
 // parquetSink keeps every float whole and every text as it was typed: nothing opens Parquet as formulas.
 type parquetSink struct {
 	out     *file
-	writer  *parquet.Writer
+	writer  *parquet.GenericWriter[any]
 	columns []column
 	rows    []parquet.Row
 	held    int
@@ -43,7 +43,7 @@ func newParquet(out *file, columns []column) sink {
 		root.Group[c.Name] = parquet.Optional(leaves[c.stored()])
 		root.fields = append(root.fields, parquet.Group{c.Name: root.Group[c.Name]}.Fields()[0])
 	}
-	writer := parquet.NewWriter(out, parquet.NewSchema("handeye", root), parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(rowsPerGroup))
+	writer := parquet.NewGenericWriter[any](out, parquet.NewSchema("handeye", root), parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(rowsPerGroup))
 	return &parquetSink{out: out, writer: writer, columns: columns, rows: make([]parquet.Row, rowsPerWrite)}
 }
 

@@ -113,7 +113,7 @@ func (g *group) catchingResults(s *section, p *part) throws {
 	g.charts(p, "By the timing of the blank: means and standard errors over "+over,
 		t.byTiming("caught", "Catch rate"), t.byTiming("gaze_displacement_ratio", "Gaze displacement ratio"), t.byTiming("pursuit_gain", "Pursuit gain"))
 	travel, distance := g.gazeCourse()
-	g.charts(p, "Mean gaze through the blank, which ends at the dashed line; and where the ball passed the paddle's centre", travel, distance,
+	g.charts(p, "Mean gaze through the blank (to the dashed line), and where the ball passed the paddle", travel, distance,
 		analysis.Chart{Across: "Rightward (cm)", Up: "Upward (cm)", Square: true, Series: outcomeClouds(t.judged, "caught", "caught", "missed", "offset_x_cm", "offset_y_cm")})
 
 	conditions := newTable("Means by condition", append([]string{"seen before (ms)", "seen after (ms)", "throws"}, names...)...)

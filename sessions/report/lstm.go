@@ -39,7 +39,7 @@ func modelSection(folder string) (*section, error) {
 		}
 		number, about, _ := strings.Cut(strings.TrimSuffix(strings.TrimPrefix(name, "lstm-fig"), ".svg"), "-")
 		p.Blocks = append(p.Blocks, block{Picture: &picture{
-			"Figure " + number + " of Binaee and others: " + strings.ReplaceAll(about, "-", " "), template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(drawing)),
+			"As the paper's Figure " + number + ": " + strings.ReplaceAll(about, "-", " "), template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(drawing)),
 		}})
 	}
 	return s, nil

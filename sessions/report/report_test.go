@@ -166,5 +166,5 @@ func TestAModelsFiguresComeInAsImages(t *testing.T) {
 		t.Fatal(err)
 	}
 	page, _ := os.ReadFile(filepath.Join(data, "report.html"))
-	says(t, string(page), `LSTM model <span class="badge">SIMULATED`, "Figure 4 of", ";base64,PHN2Zy8")
+	says(t, string(page), `LSTM model <span class="badge">SIMULATED`, "Figure 4: error", ";base64,PHN2Zy8")
 }
