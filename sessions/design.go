@@ -1,6 +1,7 @@
 package sessions
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"os"
@@ -8,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"handeye/internal/tomlfile"
 	"handeye/protocol"
 	"handeye/protocol/catalog"
 )
@@ -52,6 +54,17 @@ func LoadDesign(nameOrPath, hand string, changes []string, own ...catalog.Entry)
 		err = cmp.Or(inFile, err)
 	}
 	return d, err
+}
+
+// RefuseIgnoredEdits fails if a built-in task is named while the working folder holds an edited file for it, such
+// as `handeye new` writes. Running the defaults then is hardly ever what was meant.
+func RefuseIgnoredEdits(name string) error {
+	builtIn, ok := catalog.Find(name)
+	edited, err := tomlfile.Read(name + ".toml")
+	if ok && err == nil && !bytes.Equal(edited.Text, builtIn.Template) {
+		return fmt.Errorf("%q means the built-in defaults, but %s here has been edited: name that file instead, or rename it to use the defaults", name, edited.Name)
+	}
+	return nil
 }
 
 func newDesign(path string, p protocol.Protocol) (d *Design, err error) {

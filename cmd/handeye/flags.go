@@ -42,8 +42,11 @@ type sessionFlags struct {
 	Set         []string `sep:"none" placeholder:"KEY=VALUE" help:"Change one setting of the protocol, such as timeline.deadline_ms=650."`
 	Model       string   `placeholder:"FILE" help:"Score each throw of catching against this model from train: its file, or a folder with one model in it."`
 	NewSession  bool     `help:"Begin even if the participant has an unfinished session."`
-	Observer    string   `placeholder:"NAME" help:"The simulated person's parameters in pointing: MO (the default), AM, MP or BS."`
+	Observer    string   `placeholder:"NAME" help:"The simulated person. In pointing MO (the default), AM, MP or BS; in a study of your own, threshold=NUMBER."`
 }
+
+// Validate is called by the parser.
+func (f sessionFlags) Validate() error { return sessions.RefuseIgnoredEdits(f.Protocol) }
 
 func (f sessionFlags) request() (request sessions.Request, err error) {
 	request = sessions.Request{Data: f.Data, Participant: f.Participant, Seed: f.Seed, Order: f.Order, Force: f.NewSession}

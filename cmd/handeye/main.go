@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"reflect"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -29,7 +30,9 @@ type commands struct {
 }
 
 func main() {
-	parsed := kong.Parse(&commands{}, kong.Name("handeye"), kong.ShortUsageOnError(), kong.Vars{"version": sessions.Version()},
+	parsed := kong.Parse(&commands{}, kong.Name("handeye"), kong.ShortUsageOnError(),
+		kong.TypeMapper(reflect.TypeFor[int](), kong.MapperFunc(decimal)), kong.TypeMapper(reflect.TypeFor[uint64](), kong.MapperFunc(decimal)),
+		kong.Vars{"version": sessions.Version()},
 		kong.Description("Runs hand-eye experiments, scores each trial as it happens, and proves afterwards what happened."))
 	interrupted, release := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	// The first signal asks for a clean stop. A second one ends the program at once.

@@ -140,6 +140,16 @@ func TestBadRequestsAreRefusedAndCreateNothing(t *testing.T) {
 	if entries, _ := os.ReadDir(l.dir); len(entries) > 0 {
 		t.Errorf("%v was left behind", entries)
 	}
-	l.ok(simulating("P", "--trials", "1")...)
+	l.ok("new", "pointing")
+	l.ok(simulating("P", "--trials", "010", "--seed", "010")...)
+	if summary := l.read("data/P/pointing-01/session.json"); !strings.Contains(summary, `"seed": 10,`) || !strings.Contains(summary, `"trials": 10,`) {
+		t.Errorf("010 must be ten:\n%.300s", summary)
+	}
+	l.refuses("not a whole number", simulating("P", "--seed", "1e3")...)
+	l.write("pointing.toml", "task = 'pointing'\nhand = 'left'")
+	l.refuses("pointing.toml here has been edited", simulating("P")...)
+	if err := os.Remove(l.path("pointing.toml")); err != nil {
+		t.Fatal(err)
+	}
 	l.refuses("cannot tell from", simulating("p")...)
 }
