@@ -63,8 +63,13 @@ func Tone(pitch units.Hertz, length time.Duration) Clip {
 }
 
 // ReadClip decodes a WAV file.
-func ReadClip(file []byte) (Clip, error) {
+func ReadClip(file []byte) (clip Clip, err error) {
 	const quality = 4
+	defer func() {
+		if recover() != nil { // the decoder trusts the sizes in a header
+			clip, err = nil, errors.New("it is damaged: save it again")
+		}
+	}()
 	stream, format, err := wav.Decode(bytes.NewReader(file))
 	if err != nil || format.SampleRate < 4000 || format.SampleRate > 384_000 {
 		return nil, errors.New("it is not a plain WAV file: save it as WAV with 16-bit PCM samples")
@@ -72,7 +77,6 @@ func ReadClip(file []byte) (Clip, error) {
 	if length := format.SampleRate.D(stream.Len()); length > LongestClip {
 		return nil, fmt.Errorf("it lasts %.0f s: cut it to at most %.0f", length.Seconds(), LongestClip.Seconds())
 	}
-	var clip Clip
 	resampled, samples := beep.Resample(quality, format.SampleRate, SampleRate, beep.Take(stream.Len(), stream)), make([][2]float64, 4096)
 	for count, more := resampled.Stream(samples); more && count > 0; count, more = resampled.Stream(samples) {
 		for _, sample := range samples[:count] {

@@ -49,6 +49,7 @@ func TestSoundsKeepTheirPitchLengthAndLevel(t *testing.T) {
 
 func FuzzReadClip(f *testing.F) {
 	f.Add(waveFile(8000)[:200])
+	f.Add([]byte("RIFF\x00\x00\x00\x00WAVEjunk\xf0\xff\xff\xff"))
 	f.Fuzz(func(t *testing.T, file []byte) {
 		if clip, err := ReadClip(file); err == nil && len(clip) == 0 {
 			t.Error("silence was accepted")

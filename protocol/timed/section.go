@@ -30,12 +30,12 @@ func (s *Study) section(path string, table map[string]any) *section {
 // entries returns the named tables within a table, in the order of the file where that matters.
 func (s *Study) entries(path string, table map[string]any, example string) (found []*section) {
 	for _, name := range slices.Sorted(maps.Keys(table)) {
-		entry, isTable := table[name].(map[string]any)
-		if !validName.MatchString(name) {
+		switch entry, isTable := table[name].(map[string]any); {
+		case !validName.MatchString(name):
 			s.complain(path+"."+name, "cannot be a name: begin with a letter, and use up to 60 letters, digits and _")
-		} else if !isTable {
+		case !isTable:
 			s.complain(path+"."+name, "must be a table, such as %s = { %s }", name, example)
-		} else {
+		default:
 			found = append(found, &section{study: s, path: path + "." + name, name: name, table: entry})
 		}
 	}

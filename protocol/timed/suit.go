@@ -75,8 +75,9 @@ func (f *fitting) checkFrames() {
 	f.eachCase(variables, func(trial values) bool {
 		f.fillTiming(&t, trial, period)
 		for _, p := range f.phases {
-			f.needFrame(t.length(p), p.lasts, trial)
-			f.checkStays(p, &t, trial)
+			if f.needFrame(t.length(p), p.lasts, trial); t.length(p) > 0 {
+				f.checkStays(p, &t, trial)
+			}
 		}
 		wait := t.phases[len(t.phases)-1].on - t.phases[r.opens.index].on - t.stimuli[r.to.index].on
 		if time.Duration(wait)*period >= ms(r.giveUp, trial) {

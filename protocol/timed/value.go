@@ -84,7 +84,10 @@ func (c *section) numberFrom(key string, raw any, within span) number {
 		c.complain(key, "needs whole numbers: add step = 1 to variables.%s", n.variable.name)
 	}
 	c.checkValues(key, n.variable, func(v value) string {
-		if !v.numeric || !within.holds(n.factor*v.number) {
+		if !v.numeric {
+			return "use " + within.String() + ", with no unit, quotes or thousands separator"
+		}
+		if !within.holds(n.factor * v.number) {
 			return "use " + within.String()
 		}
 		return ""
