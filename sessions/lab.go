@@ -14,6 +14,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"handeye/protocol"
+	"handeye/protocol/catalog"
 	"handeye/sessions/journal"
 	"handeye/sessions/rig"
 	"handeye/sessions/station"
@@ -25,6 +26,8 @@ type Lab struct {
 	// WithHardware calls use on the thread that may draw.
 	WithHardware func(use func(station.Hardware) error) error
 	Cast         Cast
+	// Tasks are the program's own, besides the built-in ones.
+	Tasks []catalog.Entry
 	// Covers fails if a font lacks a character of the texts.
 	Covers func(font []byte, texts []string) error
 	// Console returns the command that serves a live console. If it is nil, sessions have none.
@@ -75,7 +78,7 @@ func (l *Lab) Run(ctx context.Context, request Request) error {
 		if err != nil {
 			return err
 		}
-		if s, err = open(dir, l.Cast, l.Messages); err != nil {
+		if s, err = open(dir, l.Cast, l.Messages, l.Tasks...); err != nil {
 			return err
 		}
 		defer s.close()
@@ -114,7 +117,7 @@ func (l *Lab) header(request Request, description protocol.Description) (*journa
 
 // Resume goes on with a session at its next trial. An empty rig path or touch device means that of the last sitting.
 func (l *Lab) Resume(ctx context.Context, dir, rigPath, touch string, overrides []string) error {
-	s, err := open(dir, l.Cast, l.Messages)
+	s, err := open(dir, l.Cast, l.Messages, l.Tasks...)
 	if err != nil {
 		return err
 	}

@@ -59,9 +59,9 @@ func (r *Record) lastSitting() *Sitting {
 	return r.Sittings[len(r.Sittings)-1]
 }
 
-// Protocol returns the session's settings.
-func (r *Record) Protocol() (protocol.Protocol, error) {
-	p, err := catalog.Load(&tomlfile.File{Name: "the protocol in " + r.Dir, Text: []byte(r.Header.Protocol), Generated: true})
+// Protocol returns the session's settings, which may be those of one of the program's own tasks.
+func (r *Record) Protocol(own ...catalog.Entry) (protocol.Protocol, error) {
+	p, err := catalog.Load(&tomlfile.File{Name: "the protocol in " + r.Dir, Text: []byte(r.Header.Protocol), Generated: true}, own...)
 	if user, ok := p.(protocol.FileUser); ok && err == nil {
 		err = user.ReadFiles(func(name string) ([]byte, error) {
 			content, kept := r.Header.Files[name]

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"handeye/protocol"
+	"handeye/protocol/catalog"
 	"handeye/sessions/journal"
 	"handeye/units"
 )
@@ -34,6 +35,8 @@ type Review struct {
 
 	// task stands where the session stopped. It is nil before Replay, or if that failed.
 	task protocol.Task
+	// own has the program's own tasks, one of which this session's may be.
+	own []catalog.Entry
 }
 
 // Occasion is a place in a session.
@@ -101,7 +104,7 @@ func (r *Review) takeResults(step *journal.Step, _ *journal.Sitting) error {
 }
 
 // ReadReviews reads every session at or below a folder. It also returns why any was left out.
-func ReadReviews(ctx context.Context, folder string) (reviews []*Review, unreadable, copies []string, err error) {
+func ReadReviews(ctx context.Context, folder string, own ...catalog.Entry) (reviews []*Review, unreadable, copies []string, err error) {
 	dirs, err := Find(folder)
 	if err != nil {
 		return nil, nil, nil, fmt.Errorf("%w: name a study's folder, or one session's", err)
@@ -128,6 +131,7 @@ func ReadReviews(ctx context.Context, folder string) (reviews []*Review, unreada
 			unreadable = append(unreadable, failures[i].Error())
 			continue
 		}
+		r.own = own
 		// A backup that was left in the study must not count twice.
 		twin := slices.IndexFunc(reviews, func(other *Review) bool {
 			return other.Header.Created.Equal(r.Header.Created) && other.Header.Plan == r.Header.Plan

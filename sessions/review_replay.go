@@ -18,7 +18,7 @@ const ReportFile = "report.html"
 // unless that is nil. A task that disagrees with the journal is one of the Problems, and every step is still visited.
 func (r *Review) Replay(ctx context.Context, visit func(step *journal.Step, at Occasion) error) error {
 	s := &Session{Record: r.Record}
-	differs := s.build(nil)
+	differs := s.build(nil, r.own...)
 	trials := 0
 	err := r.eachStep(ctx, func(step *journal.Step, sitting *Sitting) error {
 		if differs == nil {

@@ -14,6 +14,7 @@ import (
 	"handeye/internal/disk"
 	"handeye/protocol"
 	"handeye/protocol/calibration"
+	"handeye/protocol/catalog"
 	"handeye/sessions/journal"
 	"handeye/sessions/loop"
 )
@@ -37,10 +38,10 @@ func Replay(dir string) (*Session, error) { return replay(dir, nil) }
 func (s *Session) Task() protocol.Task { return s.task }
 
 // replay fails at any damage, or any difference between the journal and the task. Cast may be nil.
-func replay(dir string, cast Cast) (*Session, error) {
+func replay(dir string, cast Cast, own ...catalog.Entry) (*Session, error) {
 	s := &Session{}
 	err := s.read(dir, func() (stepVisitor, error) {
-		if err := s.build(cast); err != nil {
+		if err := s.build(cast, own...); err != nil {
 			return nil, err
 		}
 		return func(step *journal.Step, sitting *journal.Sitting) error {
@@ -53,8 +54,8 @@ func replay(dir string, cast Cast) (*Session, error) {
 	return s, err
 }
 
-func (s *Session) build(cast Cast) (err error) {
-	if s.protocol, err = s.Protocol(); err != nil {
+func (s *Session) build(cast Cast, own ...catalog.Entry) (err error) {
+	if s.protocol, err = s.Protocol(own...); err != nil {
 		return err
 	}
 	description := s.protocol.Describe()
@@ -84,7 +85,7 @@ func prelude(setup *protocol.Setup) protocol.Task {
 }
 
 // open takes a session for this process alone, replays it, and brings trials.csv into line with the journal.
-func open(dir string, cast Cast, messages io.Writer) (*Session, error) {
+func open(dir string, cast Cast, messages io.Writer, own ...catalog.Entry) (*Session, error) {
 	if _, err := os.Stat(filepath.Join(dir, JournalFile)); err != nil {
 		return nil, notASession(dir, err)
 	}
@@ -94,7 +95,7 @@ func open(dir string, cast Cast, messages io.Writer) (*Session, error) {
 	} else if !got {
 		return nil, fmt.Errorf("%s is in use by another handeye: stop that one first", dir)
 	}
-	s, err := replay(dir, cast)
+	s, err := replay(dir, cast, own...)
 	if err != nil {
 		err = fmt.Errorf("%w\nNothing was changed. Restore the folder from a copy, or begin another session with --new-session", err)
 	} else {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"handeye/protocol/catalog"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -11,11 +12,11 @@ import (
 
 // Verify feeds a session's journal through its task again, and fails on any difference or damage. It changes
 // nothing. It returns what was proved.
-func Verify(dir string) (string, error) {
+func Verify(dir string, own ...catalog.Entry) (string, error) {
 	// These two are written after the journal, so reading them first is safe even while the session runs.
 	summary, summaryErr := readSummary(dir)
 	trials, trialsErr := os.ReadFile(filepath.Join(dir, TrialsFile))
-	s, err := replay(dir, nil)
+	s, err := replay(dir, nil, own...)
 	if err != nil {
 		return "", err
 	}

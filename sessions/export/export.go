@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"handeye/protocol/catalog"
 	"handeye/sessions"
 )
 
@@ -33,8 +34,8 @@ type job struct {
 }
 
 // Export says on results what it wrote. If a journal is damaged, it writes all that is sound and then fails.
-func Export(ctx context.Context, request Request, results, messages io.Writer) error {
-	reviews, faults, copies, err := sessions.ReadReviews(ctx, request.Data)
+func Export(ctx context.Context, request Request, results, messages io.Writer, own ...catalog.Entry) error {
+	reviews, faults, copies, err := sessions.ReadReviews(ctx, request.Data, own...)
 	if err != nil {
 		return err
 	}

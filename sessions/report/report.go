@@ -18,6 +18,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"handeye/internal/disk"
+	"handeye/protocol/catalog"
 	"handeye/sessions"
 )
 
@@ -32,13 +33,13 @@ type Request struct {
 }
 
 // Write reports on every session at or below a folder.
-func Write(ctx context.Context, request Request, results, messages io.Writer) error {
+func Write(ctx context.Context, request Request, results, messages io.Writer, own ...catalog.Entry) error {
 	folder, path := request.Folder, cmp.Or(request.Out, filepath.Join(request.Folder, sessions.ReportFile))
 	model, err := modelSection(request.Model)
 	if err != nil {
 		return err
 	}
-	reviews, unreadable, copies, err := sessions.ReadReviews(ctx, folder)
+	reviews, unreadable, copies, err := sessions.ReadReviews(ctx, folder, own...)
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,3 @@
+module corsi
+
+go 1.26.0
