@@ -42,6 +42,9 @@ func readColumns(path, sheet string) (*columns, error) {
 	if err != nil {
 		return nil, err
 	}
+	if t.Rows() == 0 {
+		return nil, fmt.Errorf("%s has no rows below its header: give a row for each frame", t.Name)
+	}
 	c := &columns{Table: t}
 	c.trial, c.time, c.visible = c.need("trial"), c.need("time_s", "t_s"), c.need("ball_visible")
 	c.participant, c.session, c.practice = c.find("participant"), c.find("session"), c.find("practice")

@@ -72,6 +72,7 @@ func TestABadTableIsRefusedWithItsCause(t *testing.T) {
 	clean := framesText("a", 3, -1)
 	change := func(old, with string) string { return strings.ReplaceAll(clean, old, with) }
 	for want, text := range map[string]string{
+		"has no rows":           framesHeader,
 		"no column head_qw":     change("head_qw", "w"),
 		"no column eye_z":       change("eye_z", "z"),
 		"neither gaze nor":      change("eye_", "pupil_"),
