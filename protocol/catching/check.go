@@ -53,7 +53,7 @@ func (s *settings) checkProcedure(f *tomlfile.File) {
 	tomlfile.Between(f, "automatic.ready_ms", s.Automatic.Ready, 0, 60_000)
 	tomlfile.Between(f, "automatic.hold_ms", s.Automatic.Hold, 0, 60_000)
 	tomlfile.Between(f, "automatic.reading_s", s.Automatic.ReadingSeconds, 0, 600)
-	tomlfile.Between(f, "tracking.max_gap_ms", s.Tracking.MaxGap, 2, 1000)
+	tomlfile.Between(f, "tracking.max_gap_ms", s.Tracking.MaxGap, 14, 1000) // any less, and a 75 Hz stream is all gaps
 	tomlfile.Between(f, "tracking.max_repeats", s.Tracking.MaxRepeats, 0, maxRepeats)
 	tomlfile.Between(f, "triggers.launch", s.Triggers.Launch, 0, 255)
 	tomlfile.Between(f, "triggers.blank_on", s.Triggers.BlankOn, 0, 255)

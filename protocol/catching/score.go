@@ -177,9 +177,6 @@ func (t *task) tally(practice bool) (caught, throws int) {
 // Summary implements protocol.Summarizer.
 func (t *task) Summary() string {
 	caught, throws := t.tally(false)
-	if throws == 0 {
-		return "No main throw was made.\n"
-	}
 	var ratios, gains []float64
 	lost, late := 0, 0
 	for i := range t.results {
@@ -194,6 +191,11 @@ func (t *task) Summary() string {
 			late++
 		}
 		ratios, gains = append(ratios, r.DisplacementRatio), append(gains, r.PursuitGain)
+	}
+	if throws == 0 && lost == 0 {
+		return "No main throw was made.\n"
+	} else if throws == 0 {
+		return fmt.Sprintf("No main throw has an outcome. Throws that lost tracking: %d.\n", lost)
 	}
 	summary := fmt.Sprintf("Caught %d of %d (%.0f%%). Throws that lost tracking: %d; with spoiled timing: %d.\n", caught, throws, 100*float64(caught)/float64(throws), lost, late)
 	if ratio := meanOfKnown(ratios); !math.IsNaN(ratio) {

@@ -269,3 +269,12 @@ func TestAPauseRecalibratesOnlyIfTheHeadsetMayHaveMoved(t *testing.T) {
 		}
 	}
 }
+
+func TestTheSummaryCountsThrowsThatAllLostThePaddle(t *testing.T) {
+	b := simulated(t, "", protocol.Plan{Seed: 4, Trials: 1})
+	b.runTo(sceneBlank)
+	b.handle(input.Event{Kind: input.DeviceLost, Source: input.Paddle, Time: b.now})
+	if got := b.task.Summary(); !strings.Contains(got, "lost tracking: 1") {
+		t.Error(got)
+	}
+}
