@@ -99,8 +99,11 @@ func measureDisplay(r *rig.Rig, description protocol.Description) (info display.
 			return err
 		}
 		defer st.Close()
-		if info = st.Setup.Display; info.Period == 0 || info.SyncFault != "" {
+		if info = st.Setup.Display; info.Period == 0 {
 			return st.Refusal()
+		}
+		if info.SyncFault != "" {
+			return fmt.Errorf("%s; `handeye check` with no protocol gives the remedy", info.SyncFault)
 		}
 		return nil
 	})

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"handeye/display"
 	"handeye/input"
 	"handeye/protocol"
 	"handeye/units"
@@ -138,7 +137,7 @@ func (s *Study) listResponseColumns() {
 
 func (s *Study) listTimingColumns() {
 	s.add("", "timing_ok", 0, "Each change came on its refresh, and motion missed none; empty on an unsynchronised display", func(t *Task) any {
-		if t.setup.Display.Onsets == display.OnsetsFromSwaps {
+		if t.result.untimed {
 			return nil
 		}
 		return !t.late

@@ -22,17 +22,16 @@ type result struct {
 	moment units.Time
 	// judged means a hit or a failure, and counted that a staircase or the model learns from it.
 	judged, counted bool
-	spoiled         bool
+	// spoiled means that a scene missed its refresh, and untimed that the display could not tell.
+	spoiled, untimed bool
 }
 
 func inMS(d time.Duration) float64 { return float64(units.InMilliseconds(d)) }
 
-// spoiled reports whether a scene is known to have missed its refresh.
-func (t *Task) spoiled() bool { return t.late && t.setup.Display.Onsets != display.OnsetsFromSwaps }
-
 func (t *Task) judge() {
 	s, r, unknown := t.study, &t.result, math.NaN()
-	*r = result{reaction: unknown, movement: unknown, touch: units.Point{X: unknown, Y: unknown}, spoiled: t.spoiled()}
+	*r = result{reaction: unknown, movement: unknown, touch: units.Point{X: unknown, Y: unknown}, untimed: t.setup.Display.Onsets == display.OnsetsFromSwaps}
+	r.spoiled = t.late && !r.untimed
 	if t.answer.Kind != "" {
 		r.moment = t.acted(t.answer).Add(-t.setup.Latency.Display)
 		if t.opened() != 0 {

@@ -10,7 +10,7 @@ import (
 
 // tally holds the totals of the main trials.
 type tally struct {
-	points, trials, spoiled int
+	points, trials, spoiled, untimed int
 	// outcomes has a reaction time for each trial, which may be NaN.
 	outcomes map[*outcome][]float64
 }
@@ -22,6 +22,9 @@ func (t *tally) add(r *result, practice bool) {
 	t.points, t.trials, t.outcomes[r.outcome] = t.points+r.points, t.trials+1, append(t.outcomes[r.outcome], r.reaction)
 	if r.spoiled {
 		t.spoiled++
+	}
+	if r.untimed {
+		t.untimed++
 	}
 }
 
@@ -68,6 +71,9 @@ func (t *Task) Summary() string {
 		fmt.Fprintf(&text, "phi %.2f [%.2f, %.2f]; lambda %.2f [%.2f, %.2f].\n", phi.Mode, phi.Low, phi.High, lambda.Mode, lambda.Low, lambda.High)
 	}
 	fmt.Fprintf(&text, "Of %d main trials, %d had spoiled timing.\n", t.tally.trials, t.tally.spoiled)
+	if t.tally.untimed > 0 {
+		fmt.Fprintf(&text, "The timing of %d is not known, since the display was not synchronised.\n", t.tally.untimed)
+	}
 	return text.String()
 }
 

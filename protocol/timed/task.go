@@ -146,7 +146,7 @@ func (t *Task) finishTrial(stage protocol.Stage) {
 // queueRedo puts a trial that must be run again at the end of its block.
 func (t *Task) queueRedo() {
 	again, d := t.slot(), &t.study.design
-	wanted := t.result.outcome.redo || d.redoSpoiled && t.spoiled()
+	wanted := t.result.outcome.redo || d.redoSpoiled && t.result.spoiled
 	if again.attempt++; !wanted || again.block == 0 || again.attempt > d.redoLimit {
 		return
 	}

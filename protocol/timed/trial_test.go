@@ -3,6 +3,7 @@ package timed
 import (
 	"fmt"
 	"math"
+	"strings"
 	"testing"
 	"time"
 
@@ -66,6 +67,14 @@ func TestChangesComeOnTheNearestRefreshAndALateOneIsFlaggedAlone(t *testing.T) {
 	expect(t, rows, "second_on_intended_ms", "283.333 283.333")
 	expect(t, rows, "second_on_ms", "300 283.333")
 	expect(t, rows, "second_off_ms", "400 400")
+}
+
+func TestAnUnsynchronisedDisplayGivesNoVerdictOnTiming(t *testing.T) {
+	b := newBench(t, "design.redo_spoiled = true\n"+twoDots, nil)
+	b.setup.Display.Onsets, b.on["ready"], b.drops = display.OnsetsFromSwaps, pressSpace, func(*display.Scene) bool { return true }
+	if expect(t, b.run(), "timing_ok", "-"); !strings.Contains(b.task.Summary(), "The timing of 1 is not known") {
+		t.Error(b.task.Summary())
+	}
 }
 
 func TestTheRigsLatenciesAreAppliedAndRawTimesKept(t *testing.T) {
