@@ -4,10 +4,11 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"handeye/protocol/catalog"
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"handeye/protocol/catalog"
 )
 
 // Verify feeds a session's journal through its task again, and fails on any difference or damage. It changes

@@ -200,6 +200,13 @@ func inTurn(acts ...func(*actor)) func(*actor) {
 
 func nothing(*actor) {}
 
+// goOn ends a pause, as the experimenter would.
+func goOn(a *actor) {
+	at := a.onset.Add(time.Second)
+	a.queue.Push(input.Event{Kind: input.KeyDown, Name: "space", Time: at, Arrived: at})
+	a.finger(input.Hover, 0, 0, 1001) // something for the virtual clock to wait for
+}
+
 // expect compares a column with its values, parted by spaces. Floats have up to six figures, and unknown is -.
 func expect(t *testing.T, rows []row, name, want string) {
 	t.Helper()

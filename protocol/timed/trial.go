@@ -83,8 +83,9 @@ func (t *Task) handleInTrial(e input.Event, stage protocol.Stage) {
 	case input.GazeSample:
 		t.watchEye(e, stage)
 	case input.DeviceLost:
-		needed := [...]string{input.Touch, input.Keyboard, input.Buttons, input.Gaze, input.Display, input.Window}
-		if !t.decided() && slices.Contains(needed[:], e.Source) {
+		// A tracker is lost under its name in the rig file, so with a gaze to watch, any loss may be the eye tracker's.
+		needed := [...]string{input.Touch, input.Keyboard, input.Buttons, input.Display, input.Window}
+		if !t.decided() && (slices.Contains(needed[:], e.Source) || t.study.waitsFor(untilGaze)) {
 			t.abandon()
 		}
 	}

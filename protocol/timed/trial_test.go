@@ -196,8 +196,13 @@ keys = "a"`, nil)
 	b.on["answer"] = inTurn(func(a *actor) {
 		a.look(math.NaN(), 1, 200)
 		a.key("a", 300)
+	}, func(a *actor) {
+		a.do(input.Event{Kind: input.DeviceLost, Source: "eyes"}, 100)
+		a.do(input.Event{Kind: input.DeviceFound, Source: "eyes"}, 200)
 	}, func(a *actor) { a.look(1.8, 1, 100) })
+	b.on[protocol.ScenePaused] = goOn
 	rows := b.run()
+	expect(t, rows, "repeated", "false true")
 	expect(t, rows, "ready_lasted_ms", "460 460")
 	expect(t, rows, "outcome", "answered looked_away")
 }
@@ -250,11 +255,7 @@ func TestALostDeviceOrAPauseCostsNoTrial(t *testing.T) {
 		a.key(input.KeyEscape, 200)
 		a.tap(0, 2.5, 600)
 	}, func(a *actor) { a.tap(0, 2.5, 600) })
-	b.on[protocol.ScenePaused] = func(a *actor) {
-		at := a.onset.Add(time.Second)
-		b.queue.Push(input.Event{Kind: input.KeyDown, Name: "space", Time: at, Arrived: at})
-		a.finger(input.Hover, 0, 0, 1001) // something for the virtual clock to wait for
-	}
+	b.on[protocol.ScenePaused] = goOn
 	rows := b.run()
 	expect(t, rows, "outcome", "hit hit")
 	expect(t, rows, "repeated", "true false")
