@@ -10,6 +10,9 @@ import (
 	"handeye/internal/table"
 )
 
+// exactBelow is where a float64 begins to change the digits of a whole number.
+const exactBelow = 1 << 53
+
 // readTable makes a variable of each column of the conditions table. Its rows are the levels of one factor.
 func (s *Study) readTable(design *section) bool {
 	name, sheet := design.word("table", nil), design.word("sheet", nil)
@@ -58,8 +61,11 @@ func (s *Study) readColumn(design *section, conditions *table.Table, column *tab
 			design.complain("table", "cannot be read: %v", err)
 		}
 		cell := value{text: text, number: number, numeric: !math.IsNaN(number)}
-		if cell.numeric && allNumbers && !hasLeadingZero(text) {
-			cell = numberValue(number)
+		if cell.numeric && allNumbers && !hasLeadingZero(text) && math.Abs(number) < exactBelow {
+			// A workbook stores a number, and not the way that it was typed.
+			if cell = numberValue(number); !strings.HasSuffix(strings.ToLower(conditions.Name), ".xlsx") {
+				cell.written = text
+			}
 		}
 		v.values = append(v.values, cell)
 	}

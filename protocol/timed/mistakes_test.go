@@ -78,6 +78,13 @@ func TestEachMistakeIsToldWithItsLineAndRemedy(t *testing.T) {
 		{"repeats = 2", "repeats = 2\nblock_by = 'side'\nmax_run = { x = 1 }", ":8: design.max_run cannot be kept to"},
 		{"repeats = 2", "table = 'absent.csv'", ":6: design.table cannot be read"},
 		{"repeats = 2", "table = 'c.csv'", "size_deg = 1", `size_deg = "{size}"`, `:8: stimuli.dot.size_deg would be "big", from c.csv, row 4, column size`},
+		{dot, dot + ", for_ms = 8000", ":8: stimuli.dot would be cut short, since the trial is given up after 5000 ms: raise response.give_up_ms"},
+		{dot, `shape = "text", text = "{Target Word}"`, "to use a variable, write {target_word}"},
+		{dot, `shape = "text", text = "{side"`, "to use a variable, write {side}"},
+		{`to = "dot"`, "to = 'dot'\ndeadline_ms = 1.5", ":14: response.deadline_ms is 1.5"},
+		{`until = "response"`, `until = "response", for_ms = 2000`, "limit the wait with response.give_up_ms"},
+		{`key = "{side}"`, "show = 'tick'", "[phases]", "tick = { " + dot + ", on_ms = 300 }\n[phases]", "feedback is one still scene"},
+		{`key = "{side}"`, "show = ['a', 'b']", "[phases]", "a = { " + dot + ", trigger = 1 }\nb = { " + dot + ", trigger = 2 }\n[phases]", "triggers would leave on the same frame"},
 		{"[phases]", "[phase]", `did you mean "phases"?`},
 	} {
 		changes, want := test[:len(test)-1], test[len(test)-1]

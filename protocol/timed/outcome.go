@@ -167,9 +167,7 @@ func (o *outcome) readEffects(c *section) {
 		usualColor = "green"
 	}
 	o.color, o.show = c.color("color", usualColor), c.stimuli("show")
-	for _, st := range o.show {
-		st.used = true
-	}
+	c.checkFeedback(o.show)
 	if o.lasts = c.duration("for"); !o.lasts.given() {
 		o.lasts = c.study.response.feedback
 	}
@@ -182,6 +180,25 @@ func (o *outcome) readEffects(c *section) {
 		pitch, length := c.fixed("tone_hz", nil, span{low: 20, high: 20_000}), c.fixed("tone_ms", 100, span{low: 10, high: 5000})
 		o.sound.constant = fmt.Sprintf("%v Hz for %v ms", pitch, length)
 		s.keepSound(o.sound.constant, display.Tone(units.Hertz(pitch), units.Milliseconds(length).Duration()))
+	}
+}
+
+// checkFeedback refuses what feedback, which is one still scene, would ignore.
+func (c *section) checkFeedback(shown []*stimulus) {
+	var marked *stimulus
+	for _, st := range shown {
+		if st.used = true; st.home != nil {
+			continue
+		}
+		if st.timed() || st.moves() {
+			c.complain("show", "names %s, whose times or motion would be ignored, since feedback is one still scene: take them out, and give this outcome for_ms", st.name)
+		}
+		if st.trigger != (number{}) {
+			if marked != nil {
+				c.complain("show", "names %s and %s, whose triggers would leave on the same frame: keep one of the two", marked.name, st.name)
+			}
+			marked = st
+		}
 	}
 }
 

@@ -108,6 +108,11 @@ func (p *phase) readWait(c *section) {
 		c.require("on", `"home"`)
 		p.steady = c.number("steady_ms", 500, span{low: 0, high: longestMS})
 	case untilTouch:
+	case untilResponse:
+		if lasts := c.duration("for"); lasts.given() {
+			c.complain("for_"+lasts.unit, "cannot stand beside until: limit the wait with response.give_up_ms, or give the stimulus for_%s", lasts.unit)
+		}
+		return
 	default:
 		return
 	}

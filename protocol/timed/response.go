@@ -4,6 +4,9 @@ import (
 	"slices"
 )
 
+// shortestLimitMS refuses a limit that was meant in seconds, which would fail every trial.
+const shortestLimitMS = 50
+
 // response is the [response] table.
 type response struct {
 	// to is the stimulus whose onset opens the window, in the phase opens.
@@ -51,7 +54,7 @@ func (s *Study) readResponse() {
 }
 
 func (r *response) readLimits(c *section) {
-	s, within := c.study, span{low: 1, high: longestMS}
+	s, within := c.study, span{low: shortestLimitMS, high: longestMS}
 	r.deadline, r.movementDeadline = c.number("deadline_ms", nil, within), c.number("movement_deadline_ms", nil, within)
 	r.giveUp = c.number("give_up_ms", 5000, within)
 	if c.has("movement_deadline_ms") && !s.hasStart() {

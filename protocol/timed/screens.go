@@ -115,6 +115,9 @@ func (t *Task) showFeedback(stage protocol.Stage) {
 				item.Text = t.fill(st.text)
 			}
 			scene.Items = append(scene.Items, item)
+			if st.home == nil { // one that a phase shows has had its onset
+				scene.Trigger, scene.Patch = max(scene.Trigger, byte(st.trigger.of(t.values))), scene.Patch || st.patch
+			}
 		}
 	}
 	if r.outcome.say != "" {
@@ -150,7 +153,7 @@ func (t *Task) fill(text template) string {
 		case "movement_ms":
 			return whole(t.result.movement)
 		}
-		return t.values[slices.IndexFunc(t.study.variables, func(v *variable) bool { return v.name == name })].text
+		return t.values[slices.IndexFunc(t.study.variables, func(v *variable) bool { return v.name == name })].words()
 	})
 }
 

@@ -83,6 +83,7 @@ func (f *fitting) checkFrames() {
 		if time.Duration(wait)*period >= ms(r.giveUp, trial) {
 			f.refuse("response.give_up_ms", trial, variables, "is over before the last phase begins", "raise it, since it counts from the onset of "+r.to.name)
 		}
+		f.checkGiveUp(&t, wait, trial)
 		return true
 	})
 	for _, o := range f.outcomes.all {
@@ -90,6 +91,21 @@ func (f *fitting) checkFrames() {
 			f.needFrame(o.lasts.frames(trial, period), o.lasts, trial)
 			return true
 		})
+	}
+}
+
+// checkGiveUp refuses a change that no trial would last to see. The last phase begins wait frames after response.to.
+func (f *fitting) checkGiveUp(t *timing, wait int, trial values) {
+	giveUp := f.response.giveUp
+	for _, st := range f.phases[len(f.phases)-1].show {
+		there, hidden := t.stimuli[st.index], t.hidden[st.index]
+		for _, frame := range [...]int{there.off, hidden.off, hidden.on, there.on} {
+			// A frame is allowed for rounding, so that a stimulus may last just as long as the trial.
+			if due := time.Duration(wait+frame-1) * f.setup.Display.Period; frame != forever && due >= ms(giveUp, trial) {
+				variables := []*variable{giveUp.variable, st.on.variable, st.lasts.variable, st.off.variable, st.hideAt.variable, st.hideFor.variable}
+				f.refuse(st.key, trial, variables, fmt.Sprintf("would be cut short, since the trial is given up after %v ms", giveUp.of(trial)), "raise response.give_up_ms")
+			}
+		}
 	}
 }
 

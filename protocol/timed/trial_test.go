@@ -89,6 +89,34 @@ func TestTheRigsLatenciesAreAppliedAndRawTimesKept(t *testing.T) {
 	}
 }
 
+func TestAFeedbackStimulusSendsItsTrigger(t *testing.T) {
+	text := strings.NewReplacer("tone_hz = 880", `show = ["second", "tick"]`, "[phases]", "tick = { shape = 'ring', size_cm = 1, trigger = 20 }\n[phases]").Replace(twoDots)
+	b := newBench(t, text, nil)
+	b.on["ready"], b.on["reach"] = pressSpace, tapAt(5, 500)
+	if b.run(); len(b.markers) != 4 || b.markers[3].Code != 20 {
+		t.Errorf("the markers are %v", b.markers)
+	}
+}
+
+func TestATablesNumbersAreShownAsWritten(t *testing.T) {
+	b := newBench(t, `design.table = "c.csv"
+stimuli.label = { shape = "text", text = "{price} {change} {digits}" }
+phases.answer = { show = "label", until = "response" }
+response = { to = "label", keys = "a" }`, files{"c.csv": "price,change,digits\n1.50,+5,12345678901234567891\n"})
+	var shown string
+	b.drops = func(scene *display.Scene) bool {
+		if scene.Name == "answer" {
+			shown = scene.Items[0].Text
+		}
+		return false
+	}
+	rows := b.run()
+	expect(t, rows, "price", "1.5")
+	if expect(t, rows, "digits", "12345678901234567891"); shown != "1.50 +5 12345678901234567891" {
+		t.Errorf("the participant read %q", shown)
+	}
+}
+
 func TestStaleKeysAndRestingContactsDoNotCount(t *testing.T) {
 	b := newBench(t, twoDots, nil)
 	b.on["ready"] = func(a *actor) {

@@ -1,6 +1,7 @@
 package timed
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"regexp"
@@ -14,9 +15,16 @@ type value struct {
 	text    string
 	number  float64
 	numeric bool
+	// written is a table's own spelling of a number, such as 1.50.
+	written string
 }
 
-func numberValue(x float64) value { return value{strconv.FormatFloat(x, 'f', -1, 64), x, true} }
+// words returns what a participant reads.
+func (v value) words() string { return cmp.Or(v.written, v.text) }
+
+func numberValue(x float64) value {
+	return value{text: strconv.FormatFloat(x, 'f', -1, 64), number: x, numeric: true}
+}
 
 // valueOf converts a TOML number, text or truth.
 func valueOf(raw any) (value, bool) {
@@ -52,7 +60,9 @@ func (n number) of(trial values) float64 {
 }
 
 var (
-	reference   = regexp.MustCompile(`^\s*(-?)\{\s*([^{}\s]+)\s*\}\s*$`)
+	reference = regexp.MustCompile(`^\s*(-?)\{\s*([^{}\s]+)\s*\}\s*$`)
+	// misnamed is a column's title in braces, or a name that lacks its closing one.
+	misnamed    = regexp.MustCompile(`\{\pL[\pL\pN_ ()-]*\}|\{\pL[\pL\pN_]+`)
 	placeholder = regexp.MustCompile(`\{\s*[\pL\pN_]+\s*\}`)
 )
 
@@ -167,6 +177,9 @@ func (c *section) template(key string, usual any) template {
 		c.complain(key, "is over %d characters: shorten it", maxTextLength)
 		return ""
 	}
+	if found := misnamed.FindString(placeholder.ReplaceAllString(v.text, "")); found != "" {
+		c.complain(key, "has %.60q, which would be shown as it is: to use a variable, write {%.60s}", found, columnName(found))
+	}
 	texts := &c.study.texts
 	texts.all = append(texts.all, placeholder.ReplaceAllString(v.text, ""))
 	for _, found := range placeholder.FindAllString(v.text, -1) {
@@ -176,7 +189,7 @@ func (c *section) template(key string, usual any) template {
 		if variable := c.variable(key, nameIn(found)); variable != nil && !variable.shown {
 			variable.shown = true
 			for _, possible := range variable.possible() {
-				texts.all = append(texts.all, possible.text)
+				texts.all = append(texts.all, possible.words())
 			}
 		}
 	}
