@@ -44,6 +44,7 @@ type Rig struct {
 		Range          *Range             `toml:"range"`
 		Calibration    *calibration.Touch `toml:"calibration"`
 		DriftTolerance units.Degrees      `toml:"drift_tolerance_deg"`
+		Cursor         bool               `toml:"cursor"`
 	} `toml:"touch"`
 	Keyboard struct {
 		Device

@@ -78,7 +78,7 @@ func (s *Station) openScreen(r *rig.Rig) {
 	case s.monitor != nil:
 		screen, err = s.hardware.OpenWindow(WindowRequest{
 			Monitor: *s.monitor, Look: display.Look{Screen: s.Setup.Screen, Font: s.needs.Font, Gamma: r.Screen.Gamma, Patch: r.Screen.Patch, Images: s.needs.Media.Images},
-			Cursor: s.needs.Cursor, Pointer: r.UsesPointer() && !s.needs.Simulated,
+			Cursor: s.needs.Cursor || r.Touch.Cursor, Pointer: r.UsesPointer() && !s.needs.Simulated,
 			NeedsFocus: !s.needs.Simulated && (r.Keyboard.Spec == "" || r.Keyboard.Shared),
 		}, s.Ends.Queue.Push)
 	default:
