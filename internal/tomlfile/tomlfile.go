@@ -91,9 +91,12 @@ func (f *File) explain(err error, schema reflect.Type) error {
 			return f.errorAt(line, "%s must be %s", strings.Join(key, "."), describe(field))
 		}
 	}
-	written := strings.TrimSpace(strings.Split(string(f.Text), "\n")[line-1])
+	written := strings.Split(string(f.Text), "\n")[line-1]
+	if strings.ContainsRune(written, '\u00a0') {
+		return f.errorAt(line, "the line has a no-break space, as text pasted from a document does: type its spaces again")
+	}
 	return f.errorAt(line, "%s, in %.80q: write key = value once for each key, with text in straight quotes and numbers like 0.5, with no unit",
-		strings.TrimPrefix(err.Error(), "toml: "), written)
+		strings.TrimPrefix(err.Error(), "toml: "), strings.TrimSpace(written))
 }
 
 // Require notes a mistake at a dotted key unless ok. The words follow the key's name, and give the remedy.
