@@ -1,10 +1,8 @@
 package main
 
 import (
-	"flag"
 	"fmt"
 	"maps"
-	"math/rand/v2"
 	"os"
 	"slices"
 	"strings"
@@ -13,8 +11,6 @@ import (
 
 	"github.com/gofrs/flock"
 )
-
-var kills = flag.Int("kills", 12, "how many sessions to kill at random moments")
 
 // sameTrials compares all but what depends on when a sitting began.
 func sameTrials(t *testing.T, got, want []row) {
@@ -34,24 +30,21 @@ func sameTrials(t *testing.T, got, want []row) {
 	}
 }
 
-func TestASessionKilledAtRandomMomentsResumesAndVerifies(t *testing.T) {
-	l := newTestLab(t)
+func TestFaultKilledAtRandomMoments(t *testing.T) {
+	l := newFaults(t)
 	const session = "data/K/pointing-01"
 	args := simulating("K", "--seed", "5", "--trials", "600")
 	began := time.Now()
 	l.ok(args...)
 	span, want := time.Since(began), l.table(session+"/trials.csv")
-	random, interrupted := rand.New(rand.NewPCG(1, 2)), 0
 	kill := func(args ...string) {
 		p := l.start(args...)
 		p.until("the session's folder", func() bool { _, err := os.Stat(l.path(session)); return err == nil })
-		time.Sleep(time.Duration(random.Float64() * random.Float64() * float64(span)))
+		time.Sleep(time.Duration(l.Float64() * l.Float64() * float64(span)))
 		p.kill()
-		if strings.Contains(l.ok("verify", session), "unfinished") {
-			interrupted++
-		}
+		l.ok("verify", session)
 	}
-	for range *kills / 2 {
+	l.try("a simulation killed, and its resumption too", 6, 500, func(int) {
 		if err := os.RemoveAll(l.path("data")); err != nil {
 			t.Fatal(err)
 		}
@@ -60,8 +53,7 @@ func TestASessionKilledAtRandomMomentsResumesAndVerifies(t *testing.T) {
 		l.ok("resume", session)
 		l.ok("verify", session)
 		sameTrials(t, l.table(session+"/trials.csv"), want)
-	}
-	t.Logf("%d kills, %d of them in an unfinished session: all resumed and verified", *kills, interrupted)
+	})
 }
 
 // crashed makes a session whose journal ends in a torn record, and returns the trials that it should come to.
