@@ -24,6 +24,8 @@ type File struct {
 	Text []byte
 	// Generated marks text that the user never saw, whose line numbers would mean nothing.
 	Generated bool
+	// Stored marks the protocol that a session keeps. It once ran, so no later check or default may apply to it.
+	Stored bool
 
 	problems []error
 }
