@@ -1,6 +1,9 @@
 package input
 
-import "sync"
+import (
+	"sync"
+	"sync/atomic"
+)
 
 const (
 	queueLength = 1 << 15
@@ -15,6 +18,9 @@ type Queue struct {
 
 	mutex   sync.Mutex
 	dropped map[string]int
+
+	roll     []Callable
+	lastLoss atomic.Int64 // when the latest DeviceLost arrived
 }
 
 // NewQueue returns an empty queue.
@@ -45,6 +51,9 @@ func (q *Queue) Push(e Event) {
 		q.events <- Event{Kind: Overflow, Source: e.Source, Time: e.Arrived, Arrived: e.Arrived, ID: count}
 	}
 	q.events <- e
+	if e.Kind == DeviceLost {
+		q.lastLoss.Store(int64(e.Arrived))
+	}
 	if !e.IsSample() {
 		select {
 		case q.urgent <- struct{}{}:
