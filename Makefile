@@ -2,7 +2,7 @@
 
 VERSION := $(shell git describe --always --dirty 2>/dev/null)
 
-.PHONY: build demo test lint bench
+.PHONY: build demo test lint race faults fuzz bench
 
 build:
 	@.ci/packages build
@@ -26,6 +26,27 @@ lint:
 	go vet ./...
 	golangci-lint run
 	cd sessions/web && npm ci --silent && npx tsc
+
+race:
+	@.ci/packages build screen test
+	go test -race -timeout 2h ./...
+
+# The fault suite at full length. Another SEED tries other moments and bytes.
+SEED ?= 1
+faults: SHELL := bash
+faults: .SHELLFLAGS := -o pipefail -c
+faults:
+	@.ci/packages build screen test
+	go test ./cmd/handeye -count 1 -timeout 0 -run '^TestFault' -v -faults.long -faults.seed $(SEED) | awk ' \
+		{ print; fflush() } \
+		match($$0, /survived [0-9]+: .*/) { line = substr($$0, RSTART); lines = lines line "\n"; total += substr(line, 10) } \
+		END { printf "\n%ssurvived %d in all\n", lines, total }'
+
+# FUZZTIME is the time given to each fuzz target.
+FUZZTIME ?= 2m
+fuzz:
+	@.ci/packages build
+	FUZZTIME=$(FUZZTIME) .ci/fuzz
 
 # Leave the machine idle. TRIALS=60 is a quicker look, and ONLY=elo runs the rows whose names match that pattern.
 TRIALS ?= 300
