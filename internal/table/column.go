@@ -17,7 +17,7 @@ type Column struct {
 	Name  string
 	table *Table
 	index int
-	cells []string
+	cells
 }
 
 // Errorf words a complaint about one cell.
@@ -25,20 +25,17 @@ func (c *Column) Errorf(row int, format string, values ...any) error {
 	return fmt.Errorf("%s, row %d, column %q: %w", c.table.Name, c.table.Line(row), c.Name, fmt.Errorf(format, values...))
 }
 
-// Cell returns a cell unchecked, as for a key or a message.
-func (c *Column) Cell(row int) string { return c.cells[row] }
-
 // Text returns a cell as text.
 func (c *Column) Text(row int) (string, error) {
-	if !utf8.ValidString(c.cells[row]) {
-		return "", c.Errorf(row, "%.40q is not UTF-8: save the file as CSV UTF-8, or as .xlsx", c.cells[row])
+	if !utf8.ValidString(c.Cell(row)) {
+		return "", c.Errorf(row, "%.40q is not UTF-8: save the file as CSV UTF-8, or as .xlsx", c.Cell(row))
 	}
-	return norm.NFC.String(c.cells[row]), nil
+	return norm.NFC.String(c.Cell(row)), nil
 }
 
 // Missing reports whether a cell is empty, or holds one of the usual marks for a missing value.
 func (c *Column) Missing(row int) bool {
-	switch strings.ToLower(c.cells[row]) {
+	switch strings.ToLower(c.Cell(row)) {
 	case "", "na", "n/a", "#n/a", "nan", "null", "none", ".", "-":
 		return true
 	}
@@ -47,7 +44,7 @@ func (c *Column) Missing(row int) bool {
 
 // Number returns a cell as a finite number, or NaN if it is Missing.
 func (c *Column) Number(row int) (float64, error) {
-	cell := c.cells[row]
+	cell := c.Cell(row)
 	number, err := strconv.ParseFloat(cell, 64)
 	if err != nil || math.IsNaN(number) {
 		if c.Missing(row) {
@@ -65,7 +62,7 @@ func (c *Column) Number(row int) (float64, error) {
 		number, err = strconv.ParseFloat(cell, 64)
 	}
 	if err != nil || math.IsInf(number, 0) || math.IsNaN(number) {
-		return 0, c.Errorf(row, "%.40q is not a number: keep units, remarks and totals out of the table", c.cells[row])
+		return 0, c.Errorf(row, "%.40q is not a number: keep units, remarks and totals out of the table", c.Cell(row))
 	}
 	return number, nil
 }
@@ -82,7 +79,7 @@ func plainDigits(r rune) rune {
 
 // Flag returns a cell as yes or no. It is not known if it is Missing.
 func (c *Column) Flag(row int) (yes, known bool, err error) {
-	switch strings.ToLower(c.cells[row]) {
+	switch strings.ToLower(c.Cell(row)) {
 	case "1", "true", "t", "yes", "y", "hit", "correct", "wahr", "vrai", "verdadero", "waar":
 		return true, true, nil
 	case "0", "false", "f", "no", "n", "miss", "incorrect", "falsch", "faux", "falso", "onwaar":
@@ -90,7 +87,7 @@ func (c *Column) Flag(row int) (yes, known bool, err error) {
 	}
 	number, err := c.Number(row)
 	if err != nil || number != 0 && number != 1 && !math.IsNaN(number) {
-		return false, false, c.Errorf(row, "%.40q is neither yes nor no: write 1 or 0, or leave it empty if it is unknown", c.cells[row])
+		return false, false, c.Errorf(row, "%.40q is neither yes nor no: write 1 or 0, or leave it empty if it is unknown", c.Cell(row))
 	}
 	return number == 1, !math.IsNaN(number), nil
 }
@@ -118,7 +115,7 @@ func (t *Table) commaUse() commaUse {
 	t.commaIsUsed = commaUnknown
 	for row := range t.Rows() {
 		for _, column := range t.Columns {
-			cell := column.cells[row]
+			cell := column.Cell(row)
 			if !strings.Contains(cell, ",") {
 				continue
 			}

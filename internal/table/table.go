@@ -3,24 +3,12 @@
 package table
 
 import (
-	"bytes"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
-)
-
-// The limits of what is read.
-const (
-	MaxBytes = 512 << 20
-	MaxRows  = 5_000_000
-	// headerWithin is how far down the header may be.
-	headerWithin = 100
 )
 
 // Options says what to look for.
@@ -30,6 +18,10 @@ type Options struct {
 	Wanted []string
 	// Sheet chooses a workbook's sheet. With none, it is the one sheet that has the header.
 	Sheet string
+	// MaxCells, unless 0, is the most rows times kept columns.
+	MaxCells int
+
+	limited bool
 }
 
 // Table is the rows below a header, less the empty ones, comments, and repeats of the header.
@@ -41,49 +33,14 @@ type Table struct {
 	Columns []*Column
 
 	lines       []int32
+	bytes       int
+	options     Options
 	commaIsUsed commaUse
-}
-
-// Read reads a file, which may be a pipe.
-func Read(path string, options Options) (*Table, error) {
-	switch extension := strings.ToLower(filepath.Ext(path)); extension {
-	case ".xls", ".xlsb", ".ods", ".numbers", ".sav", ".mat", ".gz", ".zip":
-		return nil, fmt.Errorf("%s: %s files cannot be read: save the table as .xlsx or as CSV", path, extension)
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	var content bytes.Buffer
-	info, err := file.Stat()
-	if err == nil && info.Size() <= MaxBytes {
-		content.Grow(int(info.Size()) + bytes.MinRead)
-		_, err = content.ReadFrom(io.LimitReader(file, MaxBytes+1))
-	}
-	if err != nil {
-		return nil, err
-	}
-	if max(info.Size(), int64(content.Len())) > MaxBytes {
-		return nil, fmt.Errorf("%s is larger than %d MB: split it, or remove columns that are not needed", path, MaxBytes>>20)
-	}
-	return Parse(path, content.Bytes(), options)
-}
-
-// Parse reads a file's content.
-func Parse(name string, content []byte, options Options) (*Table, error) {
-	if bytes.HasPrefix(content, []byte("PK\x03\x04")) {
-		return parseWorkbook(name, content, options)
-	}
-	if options.Sheet != "" {
-		return nil, fmt.Errorf("%s is not an xlsx workbook, so it has no sheet %q", name, options.Sheet)
-	}
-	return parseText(name, content, options)
 }
 
 // New returns a table with no rows yet.
 func New(name string, header []string, options Options) *Table {
-	t := &Table{Name: name}
+	t := &Table{Name: name, options: options}
 	wanted := options.wantedKeys()
 	for index, title := range header {
 		t.Header = append(t.Header, strings.TrimSpace(title))
@@ -94,11 +51,11 @@ func New(name string, header []string, options Options) *Table {
 	return t
 }
 
-func (t *Table) reserve(rows int) {
-	t.lines = make([]int32, 0, rows)
-	for _, column := range t.Columns {
-		column.cells = make([]string, 0, rows)
+func newChecked(name string, header []string, options Options) (*Table, error) {
+	if options.limited && len(header) > maxColumns {
+		return nil, fmt.Errorf("%s has more than %d columns: give it a row for each observation, and remove columns that are not needed", name, maxColumns)
 	}
+	return New(name, header, options), nil
 }
 
 // Append adds the row found on a line, unless it holds no data.
@@ -113,23 +70,34 @@ func (t *Table) Append(line int, cells []string) error {
 	case last >= len(t.Header):
 		return fmt.Errorf("%s, row %d has %d cells, but the header has %d: name every column, and put quotes around a value that holds the separator",
 			t.Name, line, last+1, len(t.Header))
-	case len(t.lines) == MaxRows:
-		return fmt.Errorf("%s has more than %d rows: split it", t.Name, MaxRows)
+	case len(t.lines) == maxRows:
+		return fmt.Errorf("%s has more than %d rows: split it", t.Name, maxRows)
+	case t.options.MaxCells > 0 && (len(t.lines)+1)*len(t.Columns) > t.options.MaxCells:
+		return fmt.Errorf("%s has more than %d cells: remove rows or columns", t.Name, t.options.MaxCells)
 	}
+	row := len(t.lines)
 	t.lines = append(t.lines, int32(line))
 	for _, column := range t.Columns {
 		cell := ""
 		if column.index <= last {
 			cell = strings.TrimSpace(cells[column.index])
 		}
-		column.cells = append(column.cells, cell)
+		if t.options.limited && len(cell) > maxCellBytes {
+			return column.Errorf(row, "%.40q... is longer than %d bytes: shorten it, or look for a quote (\") that is not closed", cell, maxCellBytes)
+		}
+		column.add(row, cell)
+		t.bytes += len(cell)
+	}
+	// A workbook keeps a repeated text once, so its size does not bound this.
+	if t.bytes > maxBytes {
+		return errTooLarge(t.Name, maxBytes)
 	}
 	return nil
 }
 
 // repeatsHeader recognises the seam between files that were joined end to end.
 func (t *Table) repeatsHeader(cells []string) bool {
-	return len(cells) > 1 && slices.EqualFunc(cells, t.Header, func(cell, title string) bool {
+	return len(cells) > 1 && strings.Contains(cells[1], t.Header[min(1, len(t.Header)-1)]) && slices.EqualFunc(cells, t.Header, func(cell, title string) bool {
 		return strings.Trim(cell, " \ufeff") == title
 	})
 }

@@ -1,6 +1,8 @@
 package table
 
 import (
+	"archive/zip"
+	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -128,7 +130,7 @@ func TestComplaintsNameTheCause(t *testing.T) {
 		"name;size_cm;seen\nA;1,234;1":    "decimal comma or a thousands separator",
 		"name,Name,size_cm,seen":          "columns 1 and 2 are both called",
 		"\xd0\xcf\x11\xe0\x00":            "save it as CSV UTF-8",
-		workbook(t, people())[:300]:       "cannot be opened",
+		workbook(t, people())[:300]:       "is damaged",
 		workbook(t, append(people(), []any{"Al", "?"})): `row 7, column "Size (cm)"`,
 	} {
 		if _, err := summary(content, sample()); err == nil || !strings.Contains(err.Error(), complaint) {
@@ -137,13 +139,76 @@ func TestComplaintsNameTheCause(t *testing.T) {
 	}
 }
 
-func TestAHugeFileIsRefusedUnread(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "huge.csv")
-	if err := errors.Join(os.WriteFile(path, nil, 0o600), os.Truncate(path, MaxBytes+1)); err != nil {
+func readFile(t *testing.T, content string, size int) (*Table, error) {
+	path := filepath.Join(t.TempDir(), "table")
+	if err := errors.Join(os.WriteFile(path, []byte(content), 0o600), os.Truncate(path, int64(max(size, len(content))))); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := Read(path, sample()); err == nil || !strings.Contains(err.Error(), "larger than 512 MB") {
-		t.Error(err)
+	return Read(path, sample())
+}
+
+func TestLimits(t *testing.T) {
+	var bomb bytes.Buffer
+	archive := zip.NewWriter(&bomb)
+	sheet, _ := archive.Create("xl/worksheets/sheet1.xml")
+	if _, err := sheet.Write(make([]byte, 2*expansionAllowance)); errors.Join(err, archive.Close()) != nil {
+		t.Fatal(err)
+	}
+	longCell, wide := clean+strings.Repeat("x", maxCellBytes+1)+",1,1", "name"+strings.Repeat(",x", maxColumns)
+	for complaint, c := range map[string]struct {
+		content string
+		size    int
+	}{
+		"larger than 512 MB":                  {clean, maxBytes + 1},
+		"not a table that can be read":        {clean, maxBytes},
+		"more than 16384 columns":             {content: wide},
+		"longer than 1000 bytes":              {content: longCell},
+		"row after row 3 is longer than 4 MB": {content: clean + `"` + strings.Repeat("Al,1,1\n", 1<<20)},
+		"unpacks to too much":                 {content: bomb.String()},
+	} {
+		if _, err := readFile(t, c.content, c.size); err == nil || !strings.Contains(err.Error(), complaint) {
+			t.Errorf("got %v, want %q", err, complaint)
+		}
+	}
+	if _, err := summary(clean, Options{MaxCells: 5}); err == nil || !strings.Contains(err.Error(), "more than 5 cells") {
+		t.Errorf("six cells: %v", err)
+	}
+	for _, stored := range []string{longCell, wide} {
+		if _, err := Parse("stored", []byte(stored), Options{}); err != nil {
+			t.Errorf("a table that a session may hold: %v", err)
+		}
+	}
+}
+
+func TestALongTableKeepsEveryCell(t *testing.T) {
+	const rows = 25 * pageRows
+	for _, end := range []string{"\n", "\r"} {
+		text := []byte("name,size_cm" + end)
+		for row := range rows {
+			text = fmt.Appendf(text, "person %d,%s", row, end)
+		}
+		table, err := readFile(t, string(text), 0)
+		if err != nil || table.Rows() != rows || len(text) < headerWithinBytes {
+			t.Fatal(err)
+		}
+		for row := range rows {
+			if name := table.Columns[0].Cell(row); name != fmt.Sprint("person ", row) || table.Columns[1].Cell(row) != "" || table.Line(row) != row+2 {
+				t.Fatalf("row %d is %q, on line %d", row, name, table.Line(row))
+			}
+		}
+	}
+}
+
+func TestADamagedWorkbookIsNeverMisread(t *testing.T) {
+	whole := workbook(t, people())
+	for at := len(zipMark); at < len(whole); at += 7 {
+		damaged := []byte(whole)
+		if damaged[at] ^= 1 << (at % 8); CheckWorkbook("people", damaged) != nil {
+			continue
+		}
+		if got, err := summary(string(damaged), sample()); err == nil && got != want {
+			t.Errorf("with a flipped bit in byte %d: %q", at, got)
+		}
 	}
 }
 

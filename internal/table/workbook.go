@@ -1,20 +1,69 @@
 package table
 
 import (
+	"archive/zip"
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
 )
 
+// The limits of a workbook. A million rows of twenty numbers come to about 150 MB, and 800 MB unpacked.
+const (
+	maxPackedBytes   = 256 << 20
+	maxUnpackedBytes = 1 << 30
+	// maxPartBytes is for a part that is decoded whole, such as the list of texts.
+	maxPartBytes = 64 << 20
+	// A spreadsheet program's sheets unpack to under 40 times their size.
+	maxExpansion, expansionAllowance = 100, 16 << 20
+)
+
+// CheckWorkbook refuses an xlsx file that is damaged or unpacks to too much, and passes any other kind of file. Excelize
+// ignores checksums, and reads a damaged sheet as one with other values or fewer rows.
+func CheckWorkbook(name string, content []byte) error {
+	if !bytes.HasPrefix(content, []byte(zipMark)) {
+		return nil
+	}
+	if len(content) > maxPackedBytes {
+		return errTooLarge(name, maxPackedBytes)
+	}
+	archive, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
+	if err != nil {
+		return errDamaged(name, err)
+	}
+	room := uint64(min(maxUnpackedBytes, expansionAllowance+maxExpansion*int64(len(content))))
+	for _, part := range archive.File {
+		size := part.UncompressedSize64
+		if size > room || size > maxPartBytes && !strings.HasPrefix(part.Name, "xl/worksheets/") {
+			return fmt.Errorf("%s unpacks to too much (%.60s alone is %d MB): save the table as CSV", name, part.Name, size>>20)
+		}
+		room -= size
+	}
+	for _, part := range archive.File {
+		unpacked, err := part.Open()
+		if err == nil {
+			_, err = io.Copy(io.Discard, unpacked)
+		}
+		if err != nil {
+			return errDamaged(name, err)
+		}
+	}
+	return nil
+}
+
+func errDamaged(name string, cause error) error {
+	return fmt.Errorf("%s is damaged, or is no xlsx workbook (%w): restore it from a copy, or save it again", name, cause)
+}
+
 func parseWorkbook(name string, content []byte, options Options) (*Table, error) {
 	// Raw values, since a cell's format may round it. A sheet within the XML limit is not spilled to a temporary file.
-	book, err := excelize.OpenReader(bytes.NewReader(content), excelize.Options{RawCellValue: true, UnzipSizeLimit: 2 * MaxBytes, UnzipXMLSizeLimit: 2 * MaxBytes})
+	book, err := excelize.OpenReader(bytes.NewReader(content), excelize.Options{RawCellValue: true, UnzipSizeLimit: maxUnpackedBytes, UnzipXMLSizeLimit: maxUnpackedBytes})
 	if err != nil {
-		return nil, fmt.Errorf("%s cannot be opened as an xlsx workbook (%w): save it again, or as CSV", name, err)
+		return nil, errDamaged(name, err)
 	}
 	defer func() { _ = book.Close() }()
 	sheet, headerLine, err := findSheet(name, book, options)
@@ -28,7 +77,7 @@ func parseWorkbook(name string, content []byte, options Options) (*Table, error)
 	var refused error
 	err = eachRow(book, sheet, func(line int, cells []string) bool {
 		if line == headerLine {
-			t = New(name, cells, options)
+			t, refused = newChecked(name, cells, options)
 		} else if line > headerLine {
 			// A cell cannot slip sideways in a workbook, so one beyond the header is only a remark.
 			refused = t.Append(line, cells[:min(len(cells), len(t.Header))])
@@ -36,7 +85,7 @@ func parseWorkbook(name string, content []byte, options Options) (*Table, error)
 		return refused == nil
 	})
 	if err != nil {
-		return nil, fmt.Errorf("%s is damaged (%w): save it again, or as CSV", name, err)
+		return nil, errDamaged(name, err)
 	}
 	return t, refused
 }
