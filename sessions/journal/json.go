@@ -2,27 +2,12 @@ package journal
 
 import (
 	"encoding/base64"
-	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"math"
 	"slices"
 	"strconv"
 	"unicode/utf8"
-
-	"github.com/x448/float16"
-)
-
-// The major types of CBOR, from RFC 8949.
-const (
-	majorUnsigned = iota
-	majorNegative
-	majorBytes
-	majorText
-	majorArray
-	majorMap
-	majorTag
-	majorSimple
 )
 
 var errForeignValue = errors.New("the journal holds a kind of value that handeye never writes")
@@ -35,7 +20,7 @@ func AppendJSON(into, payload []byte) (out, rest []byte, err error) {
 	if rest, err = decoding.UnmarshalFirst(payload, &item); err != nil {
 		return into, nil, err
 	}
-	t := transcoder{out: into, in: item}
+	t := transcoder{out: into, in: cursor(item)}
 	t.value()
 	return t.out, rest, t.err
 }
@@ -50,44 +35,27 @@ func (r *rawItem) UnmarshalCBOR(data []byte) error {
 
 // Items returns the values of a payload that is a list, one after another.
 func Items(payload []byte) []byte {
-	t := transcoder{in: payload}
-	t.head()
-	return t.in
+	list := cursor(payload)
+	list.head()
+	return list
 }
 
 // transcoder reads only what the decoder has found well-formed, which bounds both lengths and depth.
 type transcoder struct {
-	out, in []byte
-	err     error
-}
-
-// head returns an item's major type, the width of its argument in bytes, and that argument.
-func (t *transcoder) head() (major byte, width int, argument uint64) {
-	major, small := t.in[0]>>5, t.in[0]&31
-	if t.in = t.in[1:]; small < 24 {
-		return major, 0, uint64(small)
-	} else if small > 27 {
-		t.err = errForeignValue
-		return major, 0, 0
-	}
-	var padded [8]byte
-	width = 1 << (small - 24)
-	copy(padded[8-width:], t.in)
-	t.in = t.in[width:]
-	return major, width, binary.BigEndian.Uint64(padded[:])
+	in  cursor
+	out []byte
+	err error
 }
 
 func (t *transcoder) value() {
-	major, width, argument := t.head()
+	major, width, argument := t.in.head()
 	switch {
-	case t.err != nil:
 	case major == majorUnsigned:
 		t.out = strconv.AppendUint(t.out, argument, 10)
 	case major == majorNegative && argument <= math.MaxInt64:
 		t.out = strconv.AppendInt(t.out, ^int64(argument), 10)
 	case major == majorBytes || major == majorText:
-		t.text(t.in[:argument], major == majorText)
-		t.in = t.in[argument:]
+		t.text(t.in.take(argument), major == majorText)
 	case major == majorArray:
 		t.list(argument, '[', ']')
 	case major == majorMap:
@@ -95,9 +63,9 @@ func (t *transcoder) value() {
 	case major == majorTag && argument == 0: // a date, as text
 		t.value()
 	case major == majorSimple && width > 1:
-		t.float(width, argument)
-	case major == majorSimple && argument >= 20 && argument <= 22:
-		t.out = append(t.out, [...]string{"false", "true", "null"}[argument-20]...)
+		t.float(floatOf(width, argument))
+	case major == majorSimple && argument >= simpleFalse && argument <= simpleNull:
+		t.out = append(t.out, [...]string{"false", "true", "null"}[argument-simpleFalse]...)
 	default:
 		t.err = errForeignValue
 	}
@@ -144,14 +112,7 @@ func (t *transcoder) text(content []byte, isText bool) {
 	}
 }
 
-func (t *transcoder) float(width int, bits uint64) {
-	value := math.Float64frombits(bits)
-	switch width {
-	case 2:
-		value = float64(float16.Frombits(uint16(bits)).Float32())
-	case 4:
-		value = float64(math.Float32frombits(uint32(bits)))
-	}
+func (t *transcoder) float(value float64) {
 	switch {
 	case math.IsNaN(value) || math.IsInf(value, 0):
 		t.out = append(strconv.AppendFloat(append(t.out, `{"$float":"`...), value, 'g', -1, 64), `"}`...)
