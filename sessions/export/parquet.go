@@ -1,8 +1,8 @@
 package export
 
 import (
+	"cmp"
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/parquet-go/parquet-go"
@@ -21,8 +21,16 @@ type parquetSink struct {
 	out     *file
 	writer  *parquet.GenericWriter[any]
 	columns []column
-	rows    []parquet.Row
-	held    int
+	// values holds rows that wait to be written, column by column. grouped counts those of the open row group.
+	values  [][]parquet.Value
+	grouped int
+	// texts holds each column's last, which the next row mostly repeats.
+	texts []parquetText
+}
+
+type parquetText struct {
+	words string
+	value parquet.Value
 }
 
 // orderedGroup keeps its columns in the table's order, where a parquet.Group sorts them by name.
@@ -43,21 +51,23 @@ func newParquet(out *file, columns []column) sink {
 		root.Group[c.Name] = parquet.Optional(leaves[c.stored()])
 		root.fields = append(root.fields, parquet.Group{c.Name: root.Group[c.Name]}.Fields()[0])
 	}
-	writer := parquet.NewGenericWriter[any](out, parquet.NewSchema("handeye", root), parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(rowsPerGroup))
-	return &parquetSink{out: out, writer: writer, columns: columns, rows: make([]parquet.Row, rowsPerWrite)}
+	writer := parquet.NewGenericWriter[any](out, parquet.NewSchema("handeye", root), parquet.Compression(&parquet.Snappy))
+	return &parquetSink{out: out, writer: writer, columns: columns, texts: make([]parquetText, len(columns)), values: make([][]parquet.Value, len(columns))}
 }
 
 func (p *parquetSink) add(row []any) error {
-	values := slices.Grow(p.rows[p.held][:0], len(row))
 	for i, cell := range row {
-		if cell == nil {
-			values = append(values, parquet.NullValue().Level(0, 0, i))
-		} else {
-			values = append(values, parquetValue(cell, p.columns[i].stored()).Level(0, 1, i))
+		value := parquet.NullValue().Level(0, 0, i)
+		if words, isText := cell.(string); isText && words == p.texts[i].words && words != "" {
+			value = p.texts[i].value
+		} else if cell != nil {
+			if value = parquetValue(cell, p.columns[i].stored()).Level(0, 1, i); isText {
+				p.texts[i] = parquetText{words, value}
+			}
 		}
+		p.values[i] = append(p.values[i], value)
 	}
-	p.rows[p.held] = values
-	if p.held++; p.held < len(p.rows) {
+	if len(p.values[0]) < rowsPerWrite {
 		return nil
 	}
 	return p.flush()
@@ -90,9 +100,15 @@ func parquetValue(cell any, to kind) parquet.Value {
 	return parquet.Int64Value(whole)
 }
 
-func (p *parquetSink) flush() error {
-	_, err := p.writer.WriteRows(p.rows[:p.held])
-	p.held = 0
+func (p *parquetSink) flush() (err error) {
+	p.grouped += len(p.values[0])
+	for i, writer := range p.writer.ColumnWriters() {
+		_, failure := writer.WriteRowValues(p.values[i])
+		p.values[i], err = p.values[i][:0], cmp.Or(err, failure)
+	}
+	if p.grouped >= rowsPerGroup && err == nil {
+		p.grouped, err = 0, p.writer.Flush()
+	}
 	return err
 }
 
