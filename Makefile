@@ -1,12 +1,12 @@
 # `make demo` and `make test` need only Go and make: each installs the system packages that it lacks.
 
-VERSION := $(shell git describe --always --dirty 2>/dev/null)
+COMMIT := $(shell git describe --always --exclude='*' --abbrev=7 --dirty=.dirty 2>/dev/null)
 
 .PHONY: build demo test lint race faults fuzz bench
 
 build:
 	@.ci/packages build
-	go build -ldflags "-X handeye/sessions.version=$(VERSION)" -o bin/handeye ./cmd/handeye
+	go build -ldflags "-X handeye/sessions.commit=$(COMMIT)" -o bin/handeye ./cmd/handeye
 
 # With no screen, a simulated person plays on a virtual one.
 demo: build
