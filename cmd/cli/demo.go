@@ -10,9 +10,9 @@ import (
 )
 
 type demoCommand struct {
-	Task     string `arg:"" optional:"" default:"pointing" enum:"pointing,catching" help:"pointing or catching."`
-	Data     string `default:"demo-data" placeholder:"DATA" help:"Where the results go."`
-	Trials   int    `default:"10" placeholder:"N" help:"How many trials."`
+	Task     string `arg:"" optional:"" default:"pointing" enum:"pointing,catching" help:"pointing (the default) or catching."`
+	Data     string `default:"demo-data" placeholder:"DATA" help:"Where the results go. The default is ${default}."`
+	Trials   int    `default:"10" placeholder:"N" help:"How many trials. The default is ${default}."`
 	Simulate bool   `help:"Watch a simulated person play."`
 }
 

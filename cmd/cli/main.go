@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/signal"
 	"reflect"
+	"slices"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -15,30 +16,12 @@ import (
 	"handeye/sessions"
 )
 
-type commands struct {
-	Demo     demoCommand     `cmd:"" help:"Try ten trials with the mouse."`
-	New      newCommand      `cmd:"" help:"Write a protocol or rig file to edit."`
-	Run      runCommand      `cmd:"" help:"Run a session."`
-	Resume   resumeCommand   `cmd:"" help:"Go on with a session at its next trial."`
-	Simulate simulateCommand `cmd:"" help:"Run a session with a simulated person, no window and a virtual clock."`
-	Verify   verifyCommand   `cmd:"" help:"Prove a session's results from its journal."`
-	Check    checkCommand    `cmd:"" help:"Say whether the rig is fit to run."`
-	setupCommands
-	analysisCommands
-	viewCommands
-
-	Version kong.VersionFlag `help:"Print the version."`
-}
-
 // ownTasks are those that the program adds to the built-in ones. A command's Run asks for them as an argument.
 type ownTasks []catalog.Entry
 
 // Main runs the command that the arguments name. Call it from the main goroutine, which alone may open a window.
 func Main(own ...catalog.Entry) {
-	parsed := kong.Parse(&commands{}, kong.Name("handeye"), kong.ShortUsageOnError(),
-		kong.TypeMapper(reflect.TypeFor[int](), kong.MapperFunc(decimal)), kong.TypeMapper(reflect.TypeFor[uint64](), kong.MapperFunc(decimal)),
-		kong.Vars{"version": sessions.Version()},
-		kong.Description("Runs hand-eye experiments, scores each trial as it happens, and proves afterwards what happened."))
+	parsed := parse(os.Args[1:])
 	interrupted, release := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	// The first signal asks for a clean stop. A second one ends the program at once.
 	context.AfterFunc(interrupted, release)
@@ -49,4 +32,23 @@ func Main(own ...catalog.Entry) {
 		fmt.Fprintln(os.Stderr, "handeye:", err)
 		os.Exit(1)
 	}
+}
+
+// parse ends the program if the arguments are wrong, or ask only for help or the version.
+func parse(args []string) *kong.Context {
+	parser := kong.Must(&commands{}, kong.Name("handeye"),
+		kong.Description("Runs hand-eye experiments, scores each trial as it happens, and proves afterwards what happened."),
+		kong.ShortUsageOnError(), kong.ConfigureHelp(kong.HelpOptions{Compact: true}), kong.ExplicitGroups(commandGroups()),
+		kong.TypeMapper(reflect.TypeFor[int](), kong.MapperFunc(decimal)), kong.TypeMapper(reflect.TypeFor[uint64](), kong.MapperFunc(decimal)),
+		kong.Vars{"version": sessions.Version()})
+	if len(args) == 0 {
+		args = []string{"--help"}
+	} else if args[0] == "help" {
+		args = append(slices.Clone(args[1:]), "--help")
+	}
+	parsed, err := parser.Parse(args)
+	// From here the usage goes with an error, so it must not land in a file of results.
+	parser.Stdout = os.Stderr
+	parser.FatalIfErrorf(err)
+	return parsed
 }
