@@ -86,7 +86,9 @@ type Tracker struct {
 
 	// ListenPort is where iView X is set to send.
 	ListenPort int `toml:"listen_port,omitempty"`
-	Baud       int `toml:"baud,omitempty"`
+	// Layout is that of iView X's sample lines, as ET_FRM takes it.
+	Layout string `toml:"layout,omitempty"`
+	Baud   int    `toml:"baud,omitempty"`
 	// Hemisphere points from a Polhemus source to the side where its sensors stay.
 	Hemisphere []float64 `toml:"hemisphere,omitempty"`
 	// Slave joins an OWL2 server that another program has set up.

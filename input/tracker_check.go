@@ -14,6 +14,7 @@ import (
 const (
 	MaxTrackers = 16
 	MaxStreams  = 64
+	maxLEDs     = 1024
 )
 
 // Check notes each mistake in the [trackers] tables of f.
@@ -63,6 +64,9 @@ func (t Tracker) check(f *tomlfile.File, key string) {
 	only(t.AreaPx != nil, "area_px", DriverSMI, DriverLSL)
 	only(t.FieldOfView != nil, "field_of_view_deg", DriverSMI, DriverPupil, DriverLSL)
 	only(t.ListenPort != 0, "listen_port", DriverSMI)
+	only(t.Layout != "", "layout", DriverSMI)
+	f.Require(t.Layout == "" || isSMILayout(t.Layout), key+".layout",
+		`is %.60q: give %%ET, then %%TU or %%TS, %%SX, %%SY and any of %%DX %%DY %%PX %%PY %%CX %%CY %%EX %%EY %%EZ in iView X's order, with spaces between`, t.Layout)
 	only(t.Baud != 0, "baud", DriverFastrak, DriverLiberty)
 	only(t.Hemisphere != nil, "hemisphere", DriverFastrak, DriverLiberty)
 	only(t.Slave, "slave", DriverOWL2)
@@ -84,6 +88,15 @@ func (t Tracker) check(f *tomlfile.File, key string) {
 		f.Require(!taken && !isOtherSource(role), key+".extra."+role, "has a name that tasks act on: choose another, or move it out of extra")
 		t.Extra[role].check(f, key+".extra."+strings.ToLower(role), driver)
 	}
+}
+
+// isSMILayout reports whether iView X's lines would say which eyes, when and where, each once.
+func isSMILayout(layout string) bool {
+	specifiers := strings.Fields(strings.ToUpper(layout))
+	needed := slices.DeleteFunc(slices.Sorted(slices.Values(specifiers)), func(s string) bool {
+		return slices.Contains([]string{"%DX", "%DY", "%PX", "%PY", "%CX", "%CY", "%EX", "%EY", "%EZ"}, s)
+	})
+	return slices.Contains([]string{"%ET %SX %SY %TS", "%ET %SX %SY %TU"}, strings.Join(needed, " ")) && specifiers[0] == "%ET" && len(specifiers) <= 13
 }
 
 func (t Tracker) checkSpace(f *tomlfile.File, key string) {
@@ -139,7 +152,7 @@ func (s Stream) check(f *tomlfile.File, key, driver string) {
 		_, err := strconv.ParseUint(strings.TrimPrefix(string(s.Body), "rigid"), 10, 32)
 		f.Require(driver == DriverOWL2, key+".leds", "is only for owl2: remove it")
 		f.Require(err == nil, key+".body", "is %q: a body made of leds needs a number", s.Body)
-		f.Require(len(s.LEDs) >= 4, key+".leds", "has %d entries: a rigid body needs 4 or more", len(s.LEDs))
+		f.Require(len(s.LEDs) >= 4 && len(s.LEDs) <= maxLEDs, key+".leds", "has %d entries: a rigid body needs 4 or more, and %d at most", len(s.LEDs), maxLEDs)
 		f.Require(!slices.ContainsFunc(s.LEDs, func(led LED) bool { return led.ID < 0 || len(led.PositionMM) != 3 }),
 			key+".leds", "must have entries like { id = 0, position_mm = [100, 0, -20] }")
 	}

@@ -15,6 +15,13 @@ const (
 	// StreamStatus is journalled every few seconds for each stream. Time and DeviceTime are a point of the clock
 	// mapping, ID counts samples, X is the true rate in hertz, Y is the drift in ppm, and Name gives all the counts.
 	StreamStatus Kind = "stream"
+	// Retraction withdraws the samples that Source has sent with times after Time: its clock may have stepped.
+	Retraction Kind = "retraction"
+	// StreamLost comes for each of a tracker's roles, just before the DeviceLost that names the tracker.
+	StreamLost Kind = "stream_lost"
+	// Stall says that a headset showed no new picture for ID milliseconds after Time. It is sent only if other trackers
+	// supply both head and paddle, whose samples then have no gap to show it.
+	Stall Kind = "stall"
 )
 
 // HealthReporter is a Driver that keeps counts of its streams. Any goroutine may ask, also after Close.
@@ -30,10 +37,12 @@ type Unhurried interface {
 // StreamHealth counts what has happened to one stream since its device was first opened.
 type StreamHealth struct {
 	Source string `json:"source"`
-	// Samples were passed on. Invalid and Late ones are among them.
+	// Samples were passed on. Invalid, Late and Untimed ones are among them.
 	Samples int `json:"samples"`
 	Invalid int `json:"invalid"`
 	Late    int `json:"late"`
+	// Untimed samples were tracked, but are marked invalid and uncertain because their times may be wrong.
+	Untimed int `json:"untimed,omitempty"`
 	// Lost samples never came.
 	Lost int `json:"lost"`
 	// Repeated samples were no newer than one before them, and Excess ones were over the rate limit. Both were dropped.
@@ -57,7 +66,7 @@ func (h StreamHealth) String() string {
 		n    int
 		what string
 	}{
-		{h.Lost, "lost"}, {h.Late, "late"}, {h.Repeated, "repeated"}, {h.Invalid, "invalid"},
+		{h.Lost, "lost"}, {h.Late, "late"}, {h.Repeated, "repeated"}, {h.Invalid, "invalid"}, {h.Untimed, "untimed"},
 		{h.Excess, "over the rate limit"}, {h.Garbled, "garbled"}, {h.Restarts, "clock jumps"},
 	} {
 		if count.n > 0 {
@@ -82,6 +91,7 @@ func (h StreamHealth) Faults() []Fault {
 	note(overPercent(h.Invalid, 20), "tracking is often lost", "bring the body or eye into the tracker's view, and check its calibration")
 	note(h.Excess > 0, "the tracker sends too fast", "lower its rate, or raise max_rate_hz")
 	note(h.Restarts > 0, "the tracker's clock jumps", "stop whatever sets the clock of the tracker's computer")
+	note(h.Restarts == 0 && overPercent(h.Untimed, 1), "samples come too unevenly to be timed", "use a wired link of its own, and close other programs on both computers")
 	return faults
 }
 
@@ -90,6 +100,7 @@ func (h StreamHealth) Since(earlier StreamHealth) StreamHealth {
 	h.Samples -= earlier.Samples
 	h.Invalid -= earlier.Invalid
 	h.Late -= earlier.Late
+	h.Untimed -= earlier.Untimed
 	h.Lost -= earlier.Lost
 	h.Repeated -= earlier.Repeated
 	h.Excess -= earlier.Excess

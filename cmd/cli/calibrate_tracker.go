@@ -18,7 +18,7 @@ import (
 type calibrateTrackerCommand struct {
 	Role string `arg:"" optional:"" help:"The role whose body you will move: finger, paddle, head or an extra. Its whole tracker is aligned."`
 	rigFlags
-	To          string     `enum:",screen,room,headset" default:"" help:"What to align to: screen (the default for a finger), headset (the default if the rig has one) or room."`
+	To          string     `enum:",screen,room,headset" default:"" placeholder:"screen|headset|room" help:"What to align to: screen (the default for a finger), headset (the default if the rig has one) or room."`
 	Landmark    []landmark `sep:"none" placeholder:"X,Y,Z" help:"A known place in the room, in metres. Give four or more, as --landmark=-1,0,0. The default is a square metre of floor."`
 	ToleranceMM float64    `name:"tolerance-mm" default:"10" help:"The largest residual that is saved."`
 }
@@ -30,7 +30,7 @@ func (l *landmark) UnmarshalText(text []byte) (err error) {
 	for i := 0; i < len(l) && len(parts) == len(l) && err == nil; i++ {
 		l[i], err = strconv.ParseFloat(strings.TrimSpace(parts[i]), 64)
 	}
-	if len(parts) != len(l) || err != nil {
+	if len(parts) != len(l) || err != nil || !(units.Vec3(*l).Len() < 1000) {
 		return fmt.Errorf("%q is not a place: write x, y and z in metres, like 1,0,-0.5", text)
 	}
 	return nil

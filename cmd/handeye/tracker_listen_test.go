@@ -3,6 +3,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -13,12 +14,15 @@ import (
 	"testing"
 	"time"
 
+	"handeye/input"
+	"handeye/input/drivers"
 	"handeye/input/natnet"
 	"handeye/input/polhemus"
 	"handeye/input/pupil"
 	"handeye/input/tracking/standin"
 	"handeye/input/tracking/trackingtest"
 	"handeye/internal/ptytest"
+	"handeye/units"
 )
 
 // replayInPieces serves a capture in pieces of any size, heedless of what the client says, and then hangs up.
@@ -108,6 +112,42 @@ func TestListenPrintsStandInsUntilInterrupted(t *testing.T) {
 			t.Errorf("%s gave no counts:\n%s", device, &p.stderr)
 		}
 	}
+}
+
+func TestTheRealSMICaptureIsHeardAndNeedsItsLayoutForASession(t *testing.T) {
+	l, lines := newTestLab(t), trackingtest.Capture(t, "smi_et_spl.txt")
+	address := trackingtest.Serving(t)(standin.ServeUDP(standin.AnyPort, func(request standin.Request) {
+		for line := range bytes.Lines(lines) {
+			if bytes.HasPrefix(request.Data, []byte("ET_STR")) {
+				_, _ = request.Socket.WriteToUDP(line, request.From)
+			}
+		}
+	}))
+	p := l.start("listen", fmt.Sprintf("smi:%s@%d", address, sparePort(t)))
+	p.until("five samples", func() bool { return strings.Contains(p.stdout.String(), ",gaze,1,789,250,") })
+	p.says(`read here as "%ET %TS %SX %SY %EX %EY %EZ"`, 1)
+	p.kill()
+
+	settings := input.Tracker{Device: "smi:" + address, ListenPort: sparePort(t), Gaze: &input.Stream{}}
+	for layout, want := range map[string]string{"": `give layout in the rig file for lines like "ET_SPL b 1005`, "%ET %TS %SX %SY %EX %EY %EZ": "<nil>"} {
+		settings.Layout = layout
+		driver, _ := drivers.Tracker(settings, units.Screen{})
+		_, err := driver.Open()
+		if !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("the layout %q gave %v", layout, err)
+		} else if err == nil {
+			_ = driver.Close()
+		}
+	}
+}
+
+func sparePort(t *testing.T) int {
+	spare, err := net.ListenPacket("udp4", standin.AnyPort)
+	if err != nil {
+		t.Fatal(err)
+	}
+	_ = spare.Close()
+	return spare.LocalAddr().(*net.UDPAddr).Port
 }
 
 func TestListenSaysWhyATrackerCannotBeReached(t *testing.T) {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"net"
 	"os"
 	"strings"
 	"sync/atomic"
@@ -44,13 +43,8 @@ func trackedLab(t *testing.T, width int) (*lab, *robot.Robot) {
 }
 
 func eyeTrackerTable(t *testing.T, script standin.Script) string {
-	spare, err := net.ListenPacket("udp4", standin.AnyPort)
-	if err != nil {
-		t.Fatal(err)
-	}
-	_ = spare.Close()
 	return fmt.Sprintf("[trackers.eyes]\ndevice = 'smi:%s'\nlisten_port = %d\narea_px = [1920, 1080]\nsilence_ms = 20000\ngaze = {}\n",
-		trackingtest.Serving(t)(smi.StandIn(standin.AnyPort, script)), spare.LocalAddr().(*net.UDPAddr).Port)
+		trackingtest.Serving(t)(smi.StandIn(standin.AnyPort, script)), sparePort(t))
 }
 
 // eachTrackedEvent reads a session's journal, and returns the counts with which it ends.

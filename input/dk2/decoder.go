@@ -32,7 +32,7 @@ func (d *Decoder) Decode(report []byte, out *tracking.Batch) {
 	if len(report) == 0 || report[0] != sensorReport {
 		return
 	}
-	if len(report) < reportSize {
+	if len(report) != reportSize {
 		out.Garbled++
 		return
 	}

@@ -17,7 +17,7 @@ func StandIn(ctx context.Context, script standin.Script, send func(report []byte
 		pose, _ := script.PoseAt(0, tick)
 		spin := before.Conjugate().Mul(pose.Orientation).V.Mul(2 * float64(script.Rate))
 		before = pose.Orientation
-		send(encode(uint32(tick.Stamp.Microseconds()), before.Conjugate().Rotate(units.Vec3{0, gravity, 0}), spin))
+		send(script.Mishaps.Garble(encode(uint32(tick.Stamp.Microseconds()), before.Conjugate().Rotate(units.Vec3{0, gravity, 0}), spin)))
 		return nil
 	})
 }

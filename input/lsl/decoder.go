@@ -19,6 +19,11 @@ const (
 	// MaxRecorded is the most channels that one stream may journal: each is an event of its own.
 	MaxRecorded = 32
 	maxChannels = 4096
+	// liblsl holds bufferSeconds of whatever a stream says that it sends, so these bound its memory.
+	maxRate   = 100e3
+	maxValues = 4e6
+	// longestText is the most bytes of one value. A sample with a longer one is garbled.
+	longestText = 16 << 10
 )
 
 // Description is what a stream says of itself.
@@ -33,6 +38,17 @@ type Description struct {
 }
 
 func (d Description) isText() bool { return d.Format == "string" }
+
+// describe reads a stream's XML description.
+func describe(text string) (d Description, err error) {
+	if err := xml.Unmarshal([]byte(text), &d); err != nil || d.Channels < 1 || d.Channels > maxChannels {
+		return d, fmt.Errorf("the stream's description is unreadable, or has no channels or over %d: check the program that sends it", maxChannels)
+	}
+	if !(d.Rate >= 0 && d.Rate <= maxRate && d.Rate*float64(d.Channels) <= maxValues) {
+		return d, fmt.Errorf("the stream %.100q has %d channels at %g Hz, which is too much to take in: record it with LabRecorder", d.Name, d.Channels, d.Rate)
+	}
+	return d, nil
+}
 
 // Decoder maps the channels of a stream's samples to roles.
 type Decoder struct {
@@ -51,10 +67,11 @@ type role struct {
 
 // NewDecoder reads a stream's XML description, and finds in it the channels that the settings name.
 func NewDecoder(description string, settings input.Tracker) (*Decoder, error) {
-	d := &Decoder{minConfidence: settings.LeastConfidence()}
-	if err := xml.Unmarshal([]byte(description), &d.Description); err != nil || d.Channels < 1 || d.Channels > maxChannels {
-		return nil, fmt.Errorf("the stream's description is unreadable, or has no channels or over %d: check the program that sends it", maxChannels)
+	described, err := describe(description)
+	if err != nil {
+		return nil, err
 	}
+	d := &Decoder{Description: described, minConfidence: settings.LeastConfidence()}
 	streams := settings.Streams()
 	if len(streams) == 0 {
 		d.roles = []role{d.recordAll(role{name: d.Name})}
@@ -125,6 +142,10 @@ func (d *Decoder) channel(label string) (int, error) {
 // Decode adds a sample for each role, from one of the stream's. That has Channels numbers, or as many texts.
 // The samples' Values and Texts hold until the next call.
 func (d *Decoder) Decode(numbers []float64, texts []string, stamp int64, at units.Time, out *tracking.Batch) {
+	if slices.ContainsFunc(texts, func(text string) bool { return len(text) > longestText }) {
+		out.Garbled++
+		return
+	}
 	for i := range d.roles {
 		r := &d.roles[i]
 		sample := tracking.Sample{Kind: input.GazeSample, Body: r.name, Stamp: stamp, Exchanged: at}

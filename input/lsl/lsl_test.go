@@ -159,6 +159,7 @@ func TestWrongChannelsAreExplained(t *testing.T) {
 		`no channel "3": use a number from 1 to 2`: {description("int16", "a", "b"), "1 3"},
 		`one of its labels ["a" "b"]`:              {description("int16", "a", "b"), "a c"},
 		`several channels are labelled "a"`:        {description("int16", "a", "A"), "a 2"},
+		"too much to take in":                      {strings.Replace(description("int16", "a", "b"), "<name>", "<nominal_srate>1e12</nominal_srate><name>", 1), "1 2"},
 		"hold text":                                {description("string", "a", "b"), "1 2"},
 		"too many to journal":                      {description("int16", make([]string, 33)...), ""},
 	} {

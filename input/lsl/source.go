@@ -59,10 +59,10 @@ func (s *Source) Open(*tracking.Batch) (device tracking.Device, err error) {
 	s.numbers, s.raw, s.texts = make([]float64, d.Channels), make([]*byte, d.Channels), make([]string, d.Channels)
 	return tracking.Device{
 		Info: input.Info{
-			Name: fmt.Sprintf("LSL stream %q from %q", d.Name, d.Host), Stamps: "the sender's stamps, with LSL's clock correction",
+			Name: fmt.Sprintf("LSL stream %.200q from %.200q", d.Name, d.Host), Stamps: "the sender's stamps, with LSL's clock correction",
 			Details: map[string]string{
 				"library": s.lib.describe(), "type": d.Type, "channels": strconv.Itoa(d.Channels),
-				"labels": strings.Join(d.Labels, ", "), "nominal_rate_hz": fmt.Sprint(d.Rate),
+				"labels": fmt.Sprintf("%.10000s", strings.Join(d.Labels, ", ")), "nominal_rate_hz": fmt.Sprint(d.Rate),
 			},
 		},
 		Metres: 1, Unhurried: true, Sporadic: d.Rate == 0 && d.onlyRecords(), Hint: "check that the program that sends it is streaming",
@@ -96,6 +96,9 @@ func (s *Source) find() error {
 	}
 	if count > 1 {
 		return fmt.Errorf("several LSL streams have the %s %q, perhaps one from another room: pick one with lsl:source_id=ID", property, value)
+	}
+	if _, err := describe(s.lib.takeText(s.lib.infoXML(found[0]))); err != nil {
+		return err
 	}
 	// Without liblsl's own recovery, a lost stream is an error, and the session pauses as for any device.
 	if s.inlet = s.lib.createInlet(found[0], bufferSeconds, 1, 0); s.inlet == 0 {

@@ -29,7 +29,7 @@ func StandIn(ctx context.Context, name string, script standin.Script) error {
 			}
 			values = append(values, at[0], at[1], at[2], turn.V[0], turn.V[1], turn.V[2], turn.W, confidence)
 		}
-		o.pushNumbers(values, tick.Time)
+		o.pushNumbers(values, tick.Time.Add(script.StampAt(0)-script.Epoch))
 		return nil
 	})
 	return nil

@@ -29,6 +29,8 @@ const (
 	serverSize = nameSize + 23
 	bodySize   = 38
 	markerSize = 26
+	// modelsChanged is one of a frame's flags.
+	modelsChanged = 2
 	// longestProcessing bounds the time from exposure to sending that is believed.
 	longestProcessing = time.Second
 )
@@ -55,6 +57,8 @@ type Decoder struct {
 	Server  *Server
 	// Models holds the names of rigid bodies by id, once they have come.
 	Models map[int]string
+	// ModelsChanged is set once a frame has said that those may no longer hold.
+	ModelsChanged bool
 
 	names  tracking.Names[body]
 	frames tracking.Counter[uint32]
@@ -81,7 +85,7 @@ func (d *Decoder) Decode(datagram []byte, out *tracking.Batch) error {
 	}
 	payload := cursor{rest: datagram[4:][:binary.LittleEndian.Uint16(datagram[2:])]}
 	switch id := binary.LittleEndian.Uint16(datagram); {
-	case id == messageServer:
+	case id == messageServer && d.Server == nil:
 		return d.readServer(payload.rest)
 	case d.Server == nil:
 	case id == messageModels:
@@ -148,6 +152,11 @@ func (d *Decoder) readFrame(c *cursor, out *tracking.Batch) {
 	if c.short {
 		return
 	}
+	suffix := *c
+	if d.Server.Version.atLeast(Version{4, 1}) {
+		suffix.take(8) // the precision time
+	}
+	d.ModelsChanged = d.ModelsChanged || suffix.take(2)[0]&modelsChanged != 0
 	stamp := tracking.Nanoseconds(exposed, d.Server.TicksPerSecond)
 	age := time.Duration(tracking.Nanoseconds(sent-exposed, d.Server.TicksPerSecond))
 	if exposed == 0 || age < 0 || age > longestProcessing {
@@ -188,21 +197,21 @@ func (d *Decoder) add(b body, pose units.Pose, tracked bool, out *tracking.Batch
 // readModels keeps the names that it has reached if it meets a model that it cannot skip.
 func (d *Decoder) readModels(c *cursor) {
 	const markerSet, rigidBody, skeleton = 0, 1, 2
-	d.Models = map[int]string{}
+	d.Models, d.ModelsChanged = map[int]string{}, false
 	c.each(c.count(), func() {
 		kind := c.int32()
 		switch {
 		case d.Server.Version.atLeast(Version{4, 1}):
 			model := cursor{rest: c.take(c.int32())}
 			if name, id := model.text(), model.int32(); kind == rigidBody && !c.short && !model.short {
-				d.Models[id] = string(name)
+				d.Models[id] = modelName(name)
 			}
 		case kind == markerSet:
 			c.text()
 			c.each(c.count(), func() { c.text() })
 		case kind == rigidBody:
 			if name, id := d.readBodyModel(c); !c.short {
-				d.Models[id] = string(name)
+				d.Models[id] = modelName(name)
 			}
 		case kind == skeleton:
 			c.text()
@@ -212,6 +221,10 @@ func (d *Decoder) readModels(c *cursor) {
 			c.take(-1)
 		}
 	})
+}
+
+func modelName(name []byte) string {
+	return string(bytes.ToValidUTF8(name[:min(len(name), nameSize)], nil))
 }
 
 func (d *Decoder) readBodyModel(c *cursor) (name []byte, id int) {

@@ -8,6 +8,7 @@ import (
 	"net"
 	"runtime"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -113,8 +114,11 @@ func hearMulticaster(t *testing.T, relayed bool) {
 	_ = spare.Close()
 	version, script := Version{4, 1}, standin.Script{Rate: 240, Bodies: 2, Epoch: time.Hour}
 	driver := open(t, trackingtest.Serving(t)(standin.ServeUDP(standin.AnyPort, func(request standin.Request) {
-		if binary.LittleEndian.Uint16(request.Data) == messageAskModels {
+		switch binary.LittleEndian.Uint16(request.Data) {
+		case messageAskModels:
 			_, _ = request.Socket.WriteToUDP(message(messageModels, encodeModels(2, version)), request.From)
+			return
+		case messageKeepAlive:
 			return
 		}
 		_, _ = request.Socket.WriteToUDP(message(messageServer, encodeServer(version, group)), request.From)
@@ -145,6 +149,41 @@ func TestAnUntrackedBodyIsInvalidAndAShortFrameGivesNothing(t *testing.T) {
 			if got := decode(t, &decoder, message(messageFrame, whole[:length])); len(got.Samples) != 0 || got.Garbled != 1 {
 				t.Fatalf("%d bytes gave %+v", length, got)
 			}
+		}
+	}
+}
+
+func TestARenamedBodyIsFollowedAndAStrayGreetingIgnored(t *testing.T) {
+	version, script := Version{4, 1}, standin.Script{Rate: 240, Bodies: 2, Epoch: time.Hour}
+	var swapped, asked atomic.Bool
+	driver := open(t, trackingtest.Serving(t)(standin.ServeUDP(standin.AnyPort, func(request standin.Request) {
+		send := func(datagram []byte) { _, _ = request.Socket.WriteToUDP(datagram, request.From) }
+		switch binary.LittleEndian.Uint16(request.Data) {
+		case messageAskModels:
+			models := encodeModels(2, version)
+			if asked.Store(swapped.Load()); asked.Load() {
+				models = []byte(strings.NewReplacer("Body0", "Body1", "Body1", "Body0").Replace(string(models)))
+				send(hello(Version{2, 0}))
+			}
+			send(message(messageModels, models))
+		case messageConnect:
+			send(hello(version))
+			request.Stream(func(ctx context.Context) {
+				script.Play(ctx, func(tick standin.Tick) error {
+					frame := encodeFrame(script, tick, version)
+					if swapped.Load() && !asked.Load() {
+						frame[len(frame)-6] = modelsChanged
+					}
+					send(message(messageFrame, frame))
+					return nil
+				})
+			})
+		}
+	})))
+	swapped.Store(true)
+	for i := 0; trackingtest.Samples(t, driver, input.Paddle, 1)[0].Pose.Position.Y() != 0; i++ {
+		if i == 5000 {
+			t.Fatal("the paddle is still the body that had its name")
 		}
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/net/ipv4"
+
 	"handeye/input"
 	"handeye/input/tracking"
 	"handeye/internal/clock"
@@ -17,6 +19,7 @@ import (
 const (
 	commandPort       = 1510
 	keepAliveInterval = time.Second
+	modelsInterval    = 5 * time.Second
 	// A request is sent so many times, with this wait after each.
 	attempts    = 4
 	attemptWait = 500 * time.Millisecond
@@ -30,9 +33,9 @@ type Source struct {
 	// frames is commands, unless the server multicasts.
 	commands, frames *tracking.Mailbox
 	// settled is set once a frame has shown which socket they come to.
-	settled   bool
-	keepAlive []byte
-	keptAlive units.Time
+	settled                bool
+	keepAlive              []byte
+	keptAlive, askedModels units.Time
 }
 
 // Open implements tracking.Source.
@@ -108,6 +111,8 @@ func (s *Source) join() error {
 	if err != nil {
 		return fmt.Errorf("cannot join Motive's group %s (%w): set its transmission type to unicast", group, err)
 	}
+	// Go turns loopback off. On Windows that is the receiver's setting, and would shut out a Motive on this computer.
+	_ = ipv4.NewPacketConn(conn).SetMulticastLoopback(true) // a Motive elsewhere is heard without it
 	s.frames, err = tracking.NewMailbox(conn, s.commands.Peer)
 	return err
 }
@@ -125,6 +130,10 @@ func (s *Source) Poll(out *tracking.Batch) error {
 	if now := clock.Now(); s.frames == s.commands && now.Sub(s.keptAlive) >= keepAliveInterval {
 		s.keptAlive = now
 		s.commands.Send(s.keepAlive)
+	}
+	if now := clock.Now(); s.decoder.ModelsChanged && now.Sub(s.askedModels) >= modelsInterval {
+		s.askedModels = now
+		return s.ask(message(messageAskModels, nil), 1, out, func() bool { return !s.decoder.ModelsChanged })
 	}
 	err := s.receive(s.frames, out)
 	if err == nil && !s.settled && len(out.Samples) == 0 && s.frames != s.commands {

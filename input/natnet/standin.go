@@ -21,7 +21,7 @@ const (
 func StandIn(address string, script standin.Script, version Version) (*standin.Server, error) {
 	return standin.ServeUDP(address, func(request standin.Request) {
 		send := func(id uint16, payload []byte) error {
-			_, err := request.Socket.WriteToUDP(message(id, payload), request.From)
+			_, err := request.Socket.WriteToUDP(script.Mishaps.Garble(message(id, payload)), request.From)
 			return err
 		}
 		switch binary.LittleEndian.Uint16(request.Data) {

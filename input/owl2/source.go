@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"handeye/input"
 	"handeye/input/tracking"
@@ -21,6 +22,8 @@ const (
 	firstPort   = 100
 	defaultRate = 960
 	streamByTCP = 1
+	// initializePatience is that of PhaseSpace's own client, since the server starts its cameras first.
+	initializePatience = 10 * time.Second
 )
 
 // Source is a tracking.Source for a PhaseSpace server.
@@ -56,7 +59,7 @@ func (s *Source) Open(out *tracking.Batch) (device tracking.Device, err error) {
 }
 
 func (s *Source) start(out *tracking.Batch) error {
-	if err := s.connection.Await("OWL2 greeting", &s.decoder, out, func() bool { return s.decoder.Opened }); err != nil {
+	if err := s.connection.Await("OWL2 greeting", tracking.AnswerPatience, &s.decoder, out, func() bool { return s.decoder.Opened }); err != nil {
 		return err
 	}
 	options := fmt.Sprintf("event.raw=1 event.markers=1 event.rigids=1 event.info=1 timebase=1,%d", ticksPerSecond)
@@ -65,7 +68,7 @@ func (s *Source) start(out *tracking.Batch) error {
 	}
 	s.send("internal", typeText, []byte("protocol=2 libowl=5.2.461"))
 	s.send("initialize", typeText, []byte(options))
-	if err := s.connection.Await("answer to initialize", &s.decoder, out, func() bool { return s.decoder.Initialized }); err != nil {
+	if err := s.connection.Await("answer to initialize", initializePatience, &s.decoder, out, func() bool { return s.decoder.Initialized }); err != nil {
 		return err
 	}
 	if !s.Settings.Slave {

@@ -75,7 +75,7 @@ func play(ctx context.Context, conn net.Conn, script standin.Script) {
 		data = appendMessage(data[:0], standInFrame<<8|standInMarkers, typeMarkers, ticks, markers)
 		data = appendMessage(data, standInFrame<<8|standInRigids, typeRigids, ticks, rigids)
 		data = appendMessage(data, standInFrame, typeFrame, ticks, nil)
-		_, err := conn.Write(data)
+		_, err := conn.Write(script.Mishaps.Garble(data))
 		return err
 	})
 }

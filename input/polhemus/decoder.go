@@ -87,6 +87,7 @@ func (d *Decoder) Decode(packet *serialline.Packet, _ func(input.Event)) {
 	content := packet.Bytes[d.Model.headerSize():]
 	sample := tracking.Sample{
 		Kind: input.PoseSample, Pose: tracking.Pose32(content), Age: packet.Arrived.Sub(packet.Began), Clockless: d.Model == Fastrak,
+		Stale: packet.Stale,
 	}
 	sample.Invalid = failed || !isSound(sample.Pose)
 	if d.Model == Liberty {

@@ -28,7 +28,7 @@ func StandIn(cable io.ReadWriter, model Model, script standin.Script) {
 			ctx, end := context.WithCancel(context.Background())
 			endStream = end
 			go script.Play(ctx, func(tick standin.Tick) error {
-				_, err := cable.Write(encode(model, script, tick))
+				_, err := cable.Write(script.Mishaps.Garble(encode(model, script, tick)))
 				return err
 			})
 		}

@@ -3,7 +3,6 @@ package pupil
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"math"
 
@@ -15,18 +14,10 @@ import (
 	"handeye/units"
 )
 
-// The flags of a ZeroMQ frame.
-const (
-	frameMore    = 1
-	frameLong    = 2
-	frameCommand = 4
-)
-
 // longestRecord is many times the size of a gaze record, and bounds how deeply one can nest.
 const longestRecord = 64 << 10
 
-// Decoder reads the frames that follow a subscriber's handshake. The ZeroMQ library would allocate for each, and
-// as much as a frame claims to need; garbage is not collected during a trial.
+// Decoder reads the frames that follow a subscriber's handshake.
 type Decoder struct {
 	// MinConfidence is the least confidence of a valid sample.
 	MinConfidence float64
@@ -40,29 +31,12 @@ type Decoder struct {
 
 // Decode implements tracking.Decoder.
 func (d *Decoder) Decode(data []byte, out *tracking.Batch) (int, error) {
-	flags, header := data[0], 2
-	if flags&frameLong != 0 {
-		header = 9
-	}
-	if len(data) < header {
-		return 0, nil
-	}
-	size := uint64(data[1])
-	if flags&frameLong != 0 {
-		size = binary.BigEndian.Uint64(data[1:])
-	}
-	if flags > frameMore|frameLong|frameCommand || size > tracking.MaxMessage {
-		return 0, errors.New("it sent a frame that is not ZeroMQ's: restart Pupil Capture")
-	}
-	length := header + int(size)
-	if len(data) < length {
-		return 0, nil
-	}
-	if flags&frameCommand != 0 {
-		return length, nil
+	flags, body, length, err := cutFrame(data)
+	if length == 0 || flags&frameCommand != 0 {
+		return length, err
 	}
 	if d.part == 1 {
-		d.DecodeRecord(data[header:length], out)
+		d.decodeRecord(body, out)
 	}
 	if d.part++; flags&frameMore == 0 {
 		d.part = 0
@@ -70,10 +44,10 @@ func (d *Decoder) Decode(data []byte, out *tracking.Batch) (int, error) {
 	return length, nil
 }
 
-// DecodeRecord acts on one msgpack gaze record.
-func (d *Decoder) DecodeRecord(data []byte, out *tracking.Batch) {
+// decodeRecord acts on one msgpack gaze record.
+func (d *Decoder) decodeRecord(data []byte, out *tracking.Batch) {
 	r := record{seconds: [1]float64{math.NaN()}}
-	if len(data) > longestRecord || d.read(data, &r) != nil || !(math.Abs(r.seconds[0]) < math.MaxInt64/2e9) {
+	if len(data) > longestRecord || d.read(data, &r) != nil || d.reader.Len() > 0 || !isTime(r.seconds[0]) {
 		out.Garbled++
 		return
 	}
@@ -87,6 +61,8 @@ func (d *Decoder) DecodeRecord(data []byte, out *tracking.Batch) {
 		X: r.place[0], Y: 1 - r.place[1], Vector: direction, InPicture: direction == units.Vec3{},
 	})
 }
+
+func isTime(seconds float64) bool { return math.Abs(seconds) < math.MaxInt64/2e9 }
 
 func nanoseconds(seconds float64) int64 { return int64(math.Round(seconds * 1e9)) }
 

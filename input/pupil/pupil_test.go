@@ -3,9 +3,12 @@ package pupil
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"fmt"
+	"net"
 	"os/exec"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -103,6 +106,17 @@ func TestGazeIsTimedAtItsImageOnANegativeClock(t *testing.T) {
 		if e.Invalid || e.Arrived.Sub(e.Time) < StandInProcessing/2 || units.AngleBetween(e.Vector, units.Vec3{1, 0, -1}) > 1e-6 {
 			t.Fatalf("got %+v", e)
 		}
+	}
+}
+
+func TestAnAnswerThatClaimsAnySizeIsRefused(t *testing.T) {
+	for _, answer := range []string{"\x02\x7F\xFF\xFF\xFF\xFF\xFF\xFF\xFF", "\x02\x00\x00\x00\x00\x00\x01\x00\x00" + strings.Repeat("x", 2000), strings.Repeat("\x01\x00", 2000)} {
+		near, far := net.Pipe()
+		go func() { _, _ = far.Read(make([]byte, 10)); _, _ = far.Write([]byte(answer)) }()
+		if _, err := (&peer{Conn: near}).exchange([]byte("t")); !errors.Is(err, errNotZeroMQ) {
+			t.Errorf("%.12q gave %v", answer, err)
+		}
+		_ = near.Close()
 	}
 }
 

@@ -2,13 +2,9 @@ package pupil
 
 import (
 	"fmt"
-	"net"
 	"strconv"
 	"sync"
 	"time"
-
-	"github.com/go-zeromq/zmq4"
-	"github.com/go-zeromq/zmq4/security/null"
 
 	"handeye/input/tracking"
 	"handeye/internal/clock"
@@ -18,27 +14,26 @@ import (
 const (
 	firstReadings   = 20
 	readingInterval = 100 * time.Millisecond
+	// leastStep is how long before it was asked an answer must seem to have been given, to show a step of the clock.
+	leastStep = 2 * time.Millisecond
+	// inFlight is more than the time between two gaze records.
+	inFlight = 50 * time.Millisecond
 )
-
-// handshake makes a connection one of ZeroMQ's.
-func handshake(conn net.Conn, kind zmq4.SocketType, server bool) (*zmq4.Conn, error) {
-	_ = conn.SetDeadline(time.Now().Add(tracking.AnswerPatience))
-	defer func() { _ = conn.SetDeadline(time.Time{}) }()
-	return zmq4.Open(conn, null.Security(), kind, zmq4.SocketIdentity("handeye-"+conn.LocalAddr().String()), server, nil)
-}
 
 // remote is Pupil Remote. It keeps asking the time, since a gaze record's own delay includes all of the image
 // processing, and the answer's only the network.
 type remote struct {
-	conn     net.Conn
-	requests *zmq4.Conn
-	stop     chan struct{}
-	asking   sync.WaitGroup
+	conn    *peer
+	request []byte
+	stop    chan struct{}
+	asking  sync.WaitGroup
 
 	mutex sync.Mutex
 	clock tracking.ClockMap
 	// quickest is the shortest round trip. Half of it is taken for the answer's least delay.
 	quickest time.Duration
+	// asked is when the clock was last asked for, and jumpedAfter is for tracking.Batch.
+	asked, jumpedAfter units.Time
 }
 
 func openRemote(address string) (*remote, error) {
@@ -46,42 +41,48 @@ func openRemote(address string) (*remote, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &remote{conn: conn, stop: make(chan struct{}), quickest: time.Hour}
-	if r.requests, err = handshake(r.conn, zmq4.Req, false); err != nil {
+	r := &remote{stop: make(chan struct{}), quickest: time.Hour}
+	if r.conn, err = greet(conn, "REQ"); err != nil {
 		_ = conn.Close()
 		return nil, fmt.Errorf("%s is not Pupil Remote (%s): use the port shown in Pupil Capture's Network API plugin", conn.RemoteAddr(), err.Error())
 	}
 	return r, nil
 }
 
-func (r *remote) ask(request string) (string, error) {
-	_ = r.conn.SetDeadline(time.Now().Add(tracking.AnswerPatience))
-	var reply zmq4.Msg
-	err := r.requests.SendMsg(zmq4.NewMsgFrom(nil, []byte(request)))
-	if err == nil {
-		reply, err = r.requests.RecvMsg()
+// ask returns an answer that holds until the next call.
+func (r *remote) ask(question string) ([]byte, error) {
+	r.request = appendFrame(appendFrame(r.request[:0], frameMore, ""), 0, question)
+	answer, err := r.conn.exchange(r.request)
+	if err != nil {
+		return nil, fmt.Errorf("no answer to %q from Pupil Remote at %s: restart Pupil Capture", question, r.conn.RemoteAddr())
 	}
-	if err != nil || len(reply.Frames) == 0 {
-		return "", fmt.Errorf("no answer to %q from Pupil Remote at %s: restart Pupil Capture", request, r.conn.RemoteAddr())
-	}
-	return string(reply.Frames[len(reply.Frames)-1]), nil
+	return answer, nil
 }
 
 func (r *remote) readClock() error {
 	asked := clock.Now()
-	reply, err := r.ask("t")
+	answer, err := r.ask("t")
 	answered := clock.Now()
 	if err != nil {
 		return err
 	}
-	seconds, err := strconv.ParseFloat(reply, 64)
-	if err != nil {
-		return fmt.Errorf("asked the time, Pupil Remote said %.40q: check the port", reply)
+	seconds, err := strconv.ParseFloat(string(answer), 64)
+	if err != nil || !isTime(seconds) {
+		return fmt.Errorf("asked the time, Pupil Remote said %.40q: check the port, or restart Pupil Capture", answer)
 	}
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	r.clock.Observe(nanoseconds(seconds), answered)
-	r.quickest = min(r.quickest, answered.Sub(asked))
+	stamp := nanoseconds(seconds)
+	jumped := r.clock.Observe(stamp, answered) != tracking.NoJump
+	if asked.Sub(r.clock.Map(stamp)) > leastStep {
+		r.clock.Forget()
+		r.clock.Observe(stamp, answered)
+		jumped = true
+	}
+	if jumped && r.jumpedAfter == 0 {
+		r.jumpedAfter = r.asked.Add(-inFlight)
+	}
+	r.asked, r.quickest = asked, min(r.quickest, answered.Sub(asked))
 	return nil
 }
 
@@ -111,10 +112,14 @@ func (r *remote) followClock() (<-chan error, error) {
 	return failed, nil
 }
 
-func (r *remote) ourTime(stamp int64) units.Time {
+// stamp gives a batch its times on our clock, and passes on any jump.
+func (r *remote) stamp(out *tracking.Batch) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	return r.clock.Map(stamp).Add(-r.quickest / 2)
+	for i := range out.Samples {
+		out.Samples[i].Exchanged = r.clock.Map(out.Samples[i].Stamp).Add(-r.quickest / 2)
+	}
+	out.JumpedAfter, r.jumpedAfter = r.jumpedAfter, 0
 }
 
 func (r *remote) close() error {

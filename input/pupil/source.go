@@ -1,12 +1,11 @@
 package pupil
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"net"
-
-	"github.com/go-zeromq/zmq4"
 
 	"handeye/input"
 	"handeye/input/tracking"
@@ -36,26 +35,29 @@ func (s *Source) Open(*tracking.Batch) (device tracking.Device, err error) {
 	}
 	s.decoder = Decoder{MinConfidence: s.Settings.LeastConfidence()}
 	version, err := s.remote.ask("v")
+	name := fmt.Sprintf("Pupil Capture %.40s", bytes.ToValidUTF8(version, nil))
 	if err == nil {
-		s.clockFailed, err = s.remote.followClock()
-	}
-	if err == nil {
-		err = s.subscribe()
+		err = s.start()
 	}
 	if err != nil {
 		_ = s.remote.close()
 		return device, err
 	}
 	return tracking.Device{
-		Info:      input.Info{Name: fmt.Sprintf("Pupil Capture %.40s", version), Stamps: "the device's clock, mapped by asking it the time"},
+		Info:      input.Info{Name: name, Stamps: "the device's clock, mapped by asking it the time"},
 		Unhurried: true,
 		Hint:      "check that Pupil Capture sees an eye and has been calibrated: it sends no gaze before that",
 	}, nil
 }
 
-func (s *Source) subscribe() error {
-	port, err := s.remote.ask("SUB_PORT")
+// start asks for the port before the clock is followed, since Pupil Remote takes one question at a time.
+func (s *Source) start() error {
+	answer, err := s.remote.ask("SUB_PORT")
 	if err != nil {
+		return err
+	}
+	port := string(answer)
+	if s.clockFailed, err = s.remote.followClock(); err != nil {
 		return err
 	}
 	host := s.remote.conn.RemoteAddr().(*net.TCPAddr).IP.String()
@@ -63,9 +65,9 @@ func (s *Source) subscribe() error {
 	if err != nil {
 		return err
 	}
-	subscriber, err := handshake(conn, zmq4.Sub, false)
+	subscriber, err := greet(conn, "SUB")
 	if err == nil {
-		err = subscriber.SendMsg(zmq4.NewMsgString(subscription))
+		err = subscriber.send(appendFrame(nil, 0, subscription))
 	}
 	if err != nil {
 		_ = conn.Close()
@@ -78,9 +80,7 @@ func (s *Source) subscribe() error {
 // Poll implements tracking.Source.
 func (s *Source) Poll(out *tracking.Batch) error {
 	err := s.gaze.Poll(&s.decoder, out)
-	for i := range out.Samples {
-		out.Samples[i].Exchanged = s.remote.ourTime(out.Samples[i].Stamp)
-	}
+	s.remote.stamp(out)
 	select {
 	case failure := <-s.clockFailed:
 		if !errors.Is(err, io.EOF) {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/go-zeromq/zmq4"
+	"github.com/go-zeromq/zmq4/security/null"
 	"github.com/vmihailenco/msgpack/v5"
 
 	"handeye/input/tracking/standin"
@@ -16,12 +17,27 @@ import (
 // StandInProcessing is how long after its image each of the stand-in's records is sent.
 const StandInProcessing = 8 * time.Millisecond
 
+// accept speaks through the Go library, which shares no code with the driver.
+func accept(conn net.Conn, kind zmq4.SocketType, script standin.Script) (*zmq4.Conn, error) {
+	return zmq4.Open(noisy{conn, script.Mishaps}, null.Security(), kind, nil, true, nil)
+}
+
+type noisy struct {
+	net.Conn
+	mishaps *standin.Mishaps
+}
+
+func (n noisy) Write(data []byte) (int, error) {
+	_, err := n.Conn.Write(n.mishaps.Garble(data))
+	return len(data), err
+}
+
 // StandIn serves a script as Pupil Capture would, with a scene camera that spans 90° each way.
 func StandIn(address string, script standin.Script) (*standin.Server, error) {
 	start := clock.Now()
 	return standin.ServeTCP(address, func(_ context.Context, conn net.Conn) {
 		publisher, err := standin.ServeTCP(standin.AnyPort, func(ctx context.Context, conn net.Conn) {
-			subscriber, err := handshake(conn, zmq4.Pub, true)
+			subscriber, err := accept(conn, zmq4.Pub, script)
 			if err != nil {
 				return
 			}
@@ -38,7 +54,7 @@ func StandIn(address string, script standin.Script) (*standin.Server, error) {
 		}
 		defer publisher.Close()
 		_, port, _ := net.SplitHostPort(publisher.Address)
-		client, err := handshake(conn, zmq4.Rep, true)
+		client, err := accept(conn, zmq4.Rep, script)
 		for err == nil {
 			var request zmq4.Msg
 			if request, err = client.RecvMsg(); err == nil {

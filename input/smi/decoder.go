@@ -3,6 +3,7 @@ package smi
 
 import (
 	"bytes"
+	"math"
 	"strconv"
 	"strings"
 
@@ -10,8 +11,14 @@ import (
 	"handeye/input/tracking"
 )
 
-// layout is what the tracker is asked to send: which eyes, microseconds, and gaze in pixels.
-const layout = "%ET %TU %SX %SY"
+const (
+	// usualLayout is what the tracker is asked to send: which eyes, microseconds, and gaze in pixels.
+	usualLayout = "%ET %TU %SX %SY"
+	// redLayout has milliseconds and the eyes' places. It is the one in which a real tracker has been seen to send.
+	redLayout = "%ET %TS %SX %SY %EX %EY %EZ"
+	// largest is beyond any value, a date in microseconds included.
+	largest = 9e15
+)
 
 // Decoder reads sample lines of one layout, which begins with %ET.
 type Decoder struct {
@@ -24,7 +31,12 @@ func NewDecoder(layout string) *Decoder { return &Decoder{specifiers: strings.Fi
 
 // Decode acts on one datagram. A line of another layout, as may come just after ET_FRM, is garbled.
 func (d *Decoder) Decode(datagram []byte, out *tracking.Batch) {
-	for line := range bytes.Lines(datagram) {
+	// Noise that holds a line's end would leave a line cut short within its last number, which reads as another.
+	if bytes.ContainsFunc(datagram, func(r rune) bool { return r > '~' || r < ' ' && !strings.ContainsRune("\t\r\n\x00", r) }) {
+		out.Garbled++
+		return
+	}
+	for line := range bytes.Lines(bytes.TrimRight(datagram, "\x00")) {
 		d.fields = d.fields[:0]
 		for field := range bytes.FieldsSeq(line) {
 			d.fields = append(d.fields, field)
@@ -89,7 +101,7 @@ func parse(values []float64, fields [][]byte) bool {
 	}
 	for i := range values {
 		var err error
-		if values[i], err = strconv.ParseFloat(string(fields[i]), 64); err != nil {
+		if values[i], err = strconv.ParseFloat(string(fields[i]), 64); err != nil || !(math.Abs(values[i]) < largest) {
 			return false
 		}
 	}

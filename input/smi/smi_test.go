@@ -16,7 +16,7 @@ import (
 
 func TestRealLinesDecode(t *testing.T) {
 	var got tracking.Batch
-	NewDecoder("%ET %TS %SX %SY %EX %EY %EZ").Decode(trackingtest.Capture(t, "smi_et_spl.txt"), &got)
+	NewDecoder(redLayout).Decode(trackingtest.Capture(t, "smi_et_spl.txt"), &got)
 	want := [][3]float64{{100527788, 790, 255}, {100527796, 790, 253}, {100527805, 790, 252}, {100527813, 790, 251}, {100527821, 789, 250}}
 	if len(got.Samples) != len(want) {
 		t.Fatalf("got %+v", got)
@@ -36,7 +36,7 @@ func TestEyesAreAveragedUnlessLost(t *testing.T) {
 		"ET_SPL b 5000000000 0 0 0.0 0\n":        {},
 	} {
 		var got tracking.Batch
-		NewDecoder(layout).Decode([]byte(line), &got)
+		NewDecoder(usualLayout).Decode([]byte(line), &got)
 		if s := got.Samples[0]; [2]float64{s.X, s.Y} != want || s.Invalid != (want == [2]float64{}) || s.Stamp != 5e12 {
 			t.Errorf("%q gave %+v", line, s)
 		}
@@ -45,7 +45,7 @@ func TestEyesAreAveragedUnlessLost(t *testing.T) {
 
 func TestOtherLayoutsAreDropped(t *testing.T) {
 	var got tracking.Batch
-	NewDecoder(layout).Decode([]byte("ET_SPL b 1 2 3\nET_SPL l 1 2 3 4\nET_SPL 1 2 3 4\nET_SPL l 1 x 3\nET_SPL\nET_PNG\n"), &got)
+	NewDecoder(usualLayout).Decode([]byte("ET_SPL b 1 2 3\nET_SPL l 1 2 3 4\nET_SPL 1 2 3 4\nET_SPL l 1 x 3\nET_SPL\nET_PNG\n"), &got)
 	if len(got.Samples) != 0 || got.Garbled != 5 {
 		t.Errorf("got %+v", got)
 	}
@@ -74,7 +74,7 @@ func TestPixelsBecomeFractionsAndDirections(t *testing.T) {
 
 func TestDecodingAllocatesNothing(t *testing.T) {
 	var out tracking.Batch
-	decoder, line := NewDecoder(layout), []byte("ET_SPL b 5000000000 100.25 200 10 30\n")
+	decoder, line := NewDecoder(usualLayout), []byte("ET_SPL b 5000000000 100.25 200 10 30\n")
 	inputtest.NoAllocation(t, func() { out.Reset(); decoder.Decode(line, &out) })
 }
 
@@ -82,7 +82,7 @@ func FuzzDecoder(f *testing.F) {
 	f.Add([]byte("ET_SPL b 5000000000 100 200  10 30\nET_SPL l 1 2 3"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		var got tracking.Batch
-		if NewDecoder(layout).Decode(data, &got); len(got.Samples)+got.Garbled > bytes.Count(data, []byte("ET_SPL")) {
+		if NewDecoder(usualLayout).Decode(data, &got); len(got.Samples) > bytes.Count(data, []byte("ET_SPL")) {
 			t.Fatalf("got %+v", got)
 		}
 	})

@@ -1,8 +1,10 @@
 package smi
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
+	"strings"
 
 	"handeye/input"
 	"handeye/input/tracking"
@@ -18,8 +20,10 @@ const (
 type Source struct {
 	Settings input.Tracker
 
-	mailbox *tracking.Mailbox
-	decoder *Decoder
+	mailbox        *tracking.Mailbox
+	decoder, guess *Decoder
+	// heard is set once a line has come in the layout that was asked for.
+	heard bool
 }
 
 // Open implements tracking.Source.
@@ -28,7 +32,8 @@ func (s *Source) Open(*tracking.Batch) (device tracking.Device, err error) {
 	if s.mailbox, err = tracking.OpenMailbox(address, trackerPort, cmp.Or(s.Settings.ListenPort, listenPort)); err != nil {
 		return device, err
 	}
-	s.decoder = NewDecoder(layout)
+	layout := strings.ToUpper(cmp.Or(s.Settings.Layout, usualLayout))
+	s.decoder, s.guess, s.heard = NewDecoder(layout), NewDecoder(redLayout), false
 	s.mailbox.Send([]byte(`ET_FRM "` + layout + "\"\n"))
 	if s.Settings.Rate > 0 {
 		s.mailbox.Send(fmt.Appendf(nil, "ET_STR %.0f\n", s.Settings.Rate))
@@ -45,8 +50,25 @@ func (s *Source) Open(*tracking.Batch) (device tracking.Device, err error) {
 // Poll implements tracking.Source.
 func (s *Source) Poll(out *tracking.Batch) error {
 	datagram, err := s.mailbox.Receive(out)
-	s.decoder.Decode(datagram, out)
+	if s.decoder.Decode(datagram, out); len(out.Samples) > 0 {
+		s.heard = true
+	} else if out.Garbled > 0 && !s.heard {
+		s.explain(datagram, out)
+	}
 	return err
+}
+
+// explain deals with a tracker that keeps to a layout of its own. Lines do not state theirs, and a wrong guess would
+// pass for gaze, so only a survey guesses.
+func (s *Source) explain(datagram []byte, out *tracking.Batch) {
+	if len(s.Settings.Streams()) == 0 {
+		out.Garbled = 0
+		if s.guess.Decode(datagram, out); len(out.Samples) > 0 {
+			out.Notice = fmt.Sprintf("iView X keeps to a layout of its own, read here as %q: if that is right, give it as layout in the rig file", redLayout)
+			return
+		}
+	}
+	out.Complaint = fmt.Sprintf("close any other program that sets iView X up, or give layout in the rig file for lines like %.100q", bytes.TrimSpace(datagram))
 }
 
 // Close implements tracking.Source.

@@ -32,7 +32,8 @@ func StandIn(address string, script standin.Script) (*standin.Server, error) {
 					if x, y, open := script.GazeAt(tick); open {
 						left, right, down = x*StandInWidth-1, x*StandInWidth+1, y*StandInHeight
 					}
-					_, err := request.Socket.WriteToUDP(fmt.Appendf(nil, "ET_SPL "+format+"\n", tick.Stamp.Microseconds(), left, right, down), request.From)
+					line := fmt.Appendf(nil, "ET_SPL "+format+"\n", tick.Stamp.Microseconds(), left, right, down)
+					_, err := request.Socket.WriteToUDP(script.Mishaps.Garble(line), request.From)
 					return err
 				})
 			})

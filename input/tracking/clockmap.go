@@ -14,58 +14,77 @@ const (
 	maxBuckets = 240
 	// maxDrift is beyond any crystal, and beyond the 500 ppm by which NTP may slew a clock.
 	maxDrift = 1e-3
-	// driftTrust is the span at which half of the fitted drift is believed. Over less, jitter swamps it.
-	driftTrust = 2.0
+	// driftDoubt is the error of a fitted drift, at worst, for which half of it is believed.
+	driftDoubt = 4e-4
 
-	// A clock has jumped if readings leave the line by a step: a rough one at first, a fine one once settled.
-	roughStep       = 0.020
-	fineStep        = 0.002
-	settledSpan     = 5.0
-	settledReadings = 200
+	// A clock has jumped ahead if a reading falls under the line by a step: a rough one at first, a fine one once settled.
+	roughStep = 0.020
+	fineStep  = 0.002
 	// restartStep back is beyond any reordering on a network.
 	restartStep = 500 * time.Millisecond
-	// lagPatience outlasts a stall, after which a backlog drains at once and readings are prompt again.
-	lagPatience = 2 * time.Second
+
+	// The mapping is settled once its error should be under settledError. With n buckets whose lowest points lie a mean
+	// height h above the line, the worst of many runs is about errorFactor h/n.
+	settledError = 0.0002
+	errorFactor  = 40
+	// Settling takes so many buckets, however good or bad the link is.
+	fewestToSettle = 5
+	mostToSettle   = 80
 )
 
 // ClockMap maps a device's clock to ours, from the times at which its stamps were seen here.
 //
 // Delays only ever add, so the true mapping is a line under all the points (stamp, seen less stamp). ClockMap keeps
-// the lowest point of each quarter second for a minute, and takes the edge of their lower convex hull that spans
-// their middle: of all lines under the points, that one lies closest to them. The least delay remains unknown.
+// the lowest point of each quarter second for a minute, and lays the line under them, along the middle of their lower
+// convex hull. The least delay remains unknown.
 type ClockMap struct {
 	originStamp int64
 	originSeen  units.Time
 	newest      int64
-	readings    int
+	started     bool
+	settled     bool
 
 	points, hull  []point
 	bucketStart   float64
 	offset, drift float64
 
-	// lagSince is when readings began to lie above the line without a break, and lagLeast their least height.
-	lagSince    units.Time
-	lagLeast    float64
-	lagReadings int
+	lags [3]lag
 }
 
 type point struct{ stamp, delay float64 }
 
-// Observe takes a stamp that was seen here no sooner than it was made. It reports whether the device's clock has
-// jumped, in which case the mapping starts afresh.
-func (m *ClockMap) Observe(stamp int64, seen units.Time) (jumped bool) {
+// Jump says what a reading showed of the device's clock.
+type Jump int
+
+// After any but NoJump, the mapping starts afresh.
+const (
+	NoJump Jump = iota
+	// Shifted is a change of delay, which a step of the clock would explain as well as a change of the link.
+	Shifted
+	// RanBack is a shift in which the stamps ran backwards too.
+	RanBack
+)
+
+// Observe takes a stamp that was seen here no sooner than it was made.
+func (m *ClockMap) Observe(stamp int64, seen units.Time) Jump {
+	if !m.started {
+		m.restart(stamp, seen)
+		return NoJump
+	}
 	p := m.pointOf(stamp, seen)
 	height := m.height(p)
-	if m.readings == 0 || m.hasJumped(stamp, seen, height) {
-		// The backlog that a connection may open with looks like a jump, but is none.
-		jumped = m.readings > 0 && (stamp < m.newest || seen.Sub(m.originSeen) > time.Second)
+	if jump := m.judge(height, time.Duration(m.newest-stamp), seen); jump != NoJump {
+		// The backlog that a connection may open with looks like a jump ahead, but is none.
+		if height < 0 && seen.Sub(m.originSeen) < time.Second {
+			jump = NoJump
+		}
 		m.restart(stamp, seen)
-		return jumped
+		return jump
 	}
-	m.readings++
 	m.newest = max(m.newest, stamp)
 	last := &m.points[len(m.points)-1]
 	switch {
+	case height > roughStep || m.isDoubted(): // a backlog says nothing of the clock
 	case p.stamp >= m.bucketStart+bucketSpan:
 		if len(m.points) == maxBuckets {
 			m.points = slices.Delete(m.points, 0, 1)
@@ -78,8 +97,21 @@ func (m *ClockMap) Observe(stamp int64, seen units.Time) (jumped bool) {
 			m.fit()
 		}
 	}
-	return false
+	return NoJump
 }
+
+// IsSure reports whether the latest reading's time can be trusted: the mapping has settled, and no lag is in doubt.
+func (m *ClockMap) IsSure() bool { return m.settled && !m.isDoubted() }
+
+func (m *ClockMap) isDoubted() bool {
+	return m.lags[0].doubted || m.lags[1].doubted || m.lags[2].doubted
+}
+
+// IsPrompt reports whether the latest reading came so soon that the clock cannot have stepped back before it.
+func (m *ClockMap) IsPrompt() bool { return m.lags[0].readings == 0 }
+
+// isBehind reports whether the stamps have run far backwards, and stayed late since.
+func (m *ClockMap) isBehind() bool { return m.lags[2].back.Seconds() > roughStep }
 
 // Map returns a stamp's time on our clock. It means nothing before the first Observe.
 func (m *ClockMap) Map(stamp int64) units.Time {
@@ -91,7 +123,7 @@ func (m *ClockMap) Map(stamp int64) units.Time {
 func (m *ClockMap) DriftPPM() float64 { return (1/(1+m.drift) - 1) * 1e6 }
 
 // Forget makes the next reading the first.
-func (m *ClockMap) Forget() { m.readings = 0 }
+func (m *ClockMap) Forget() { m.started, m.settled = false, false }
 
 func (m *ClockMap) pointOf(stamp int64, seen units.Time) point {
 	elapsed := time.Duration(stamp - m.originStamp)
@@ -100,38 +132,35 @@ func (m *ClockMap) pointOf(stamp int64, seen units.Time) point {
 
 func (m *ClockMap) height(p point) float64 { return p.delay - m.offset - m.drift*p.stamp }
 
-func (m *ClockMap) hasJumped(stamp int64, seen units.Time, height float64) bool {
-	step := roughStep
-	if m.readings >= settledReadings && m.span() >= settledSpan {
-		step = fineStep
+func (m *ClockMap) judge(height float64, back time.Duration, seen units.Time) Jump {
+	switch {
+	case back > restartStep:
+		return RanBack
+	case height < -roughStep || m.settled && height < -fineStep:
+		return Shifted
 	}
-	if height < -step || time.Duration(m.newest-stamp) > restartStep {
-		return true
+	stepped := false
+	for i := range m.lags {
+		stepped = m.lags[i].observe(height, back, seen) || stepped
 	}
-	if height <= step {
-		m.lagReadings = 0
-		return false
+	switch {
+	case stepped && m.isBehind():
+		return RanBack
+	case stepped:
+		return Shifted
 	}
-	if m.lagReadings == 0 {
-		m.lagSince, m.lagLeast = seen, height
-	}
-	m.lagReadings++
-	m.lagLeast = min(m.lagLeast, height)
-	// A few readings may all be slow by chance, unless they are very slow.
-	sure := m.lagReadings >= settledReadings/2 || m.lagLeast > roughStep && m.lagReadings >= 10
-	if !sure || seen.Sub(m.lagSince) < lagPatience {
-		return false
-	}
-	// A clock that has stepped lags by a steady amount. A lag that grows is a backlog, whose times still hold.
-	m.lagReadings = 0
-	return height-m.lagLeast < roughStep
+	return NoJump
 }
 
+// restart keeps what has been learnt of the link.
 func (m *ClockMap) restart(stamp int64, seen units.Time) {
 	if m.points == nil {
-		m.points, m.hull = make([]point, 0, maxBuckets), make([]point, 0, maxBuckets)
+		m.points, m.hull, m.lags = make([]point, 0, maxBuckets), make([]point, 0, maxBuckets), newLags()
 	}
-	*m = ClockMap{originStamp: stamp, originSeen: seen, newest: stamp, readings: 1, points: append(m.points[:0], point{}), hull: m.hull}
+	for i := range m.lags {
+		m.lags[i].run = run{}
+	}
+	*m = ClockMap{originStamp: stamp, originSeen: seen, newest: stamp, started: true, points: append(m.points[:0], point{}), hull: m.hull, lags: m.lags}
 }
 
 func (m *ClockMap) span() float64 { return m.points[len(m.points)-1].stamp - m.points[0].stamp }
@@ -144,20 +173,44 @@ func (m *ClockMap) fit() {
 		}
 		hull = append(hull, p)
 	}
-	span := m.span()
-	m.drift = 0
-	for i := 1; i < len(hull); i++ {
-		if hull[i].stamp >= m.points[0].stamp+span/2 {
-			// The slope's error falls with the square of the span, and so its variance with the fourth power.
-			trust := 1 / (1 + math.Pow(driftTrust/span, 4))
-			m.drift = trust * max(-maxDrift, min(slope(hull[i-1], hull[i]), maxDrift))
-			break
-		}
+	m.hull = hull
+	span, first := m.span(), m.points[0].stamp
+	if len(m.points) < 3 {
+		m.lean(0)
+		return
 	}
-	m.offset = math.Inf(1)
-	for _, p := range hull {
-		m.offset = min(m.offset, p.delay-m.drift*p.stamp)
+	// One edge of the hull may be short, and its slope then chance. A chord across the middle is steadier.
+	drift := max(-maxDrift, min(slope(onHull(hull, first+span/4), onHull(hull, first+span*3/4)), maxDrift))
+	m.lean(drift)
+	likely := m.likelyError()
+	// While jitter swamps the slope, it is shrunk towards none.
+	m.lean(drift / (1 + math.Pow(likely/span/driftDoubt, 2)))
+	// On a jittery link, a few buckets may lie in line by chance.
+	fewest := fewestToSettle + int(m.lags[0].share*mostToSettle/3)
+	m.settled = m.settled || len(m.points) >= mostToSettle || len(m.points) >= fewest && likely < settledError
+}
+
+// lean sets the line to the highest one of a given slope that lies under every point.
+func (m *ClockMap) lean(drift float64) {
+	m.drift, m.offset = drift, math.Inf(1)
+	for _, p := range m.hull {
+		m.offset = min(m.offset, p.delay-drift*p.stamp)
 	}
+}
+
+// likelyError leaves out the newest bucket, which is not full. Two of the others may lie on the line by construction.
+func (m *ClockMap) likelyError() float64 {
+	full, heights := m.points[:len(m.points)-1], 0.0
+	for _, p := range full {
+		heights += min(m.height(p), fineStep)
+	}
+	return errorFactor * heights / math.Pow(max(1, float64(len(full)-2)), 2)
+}
+
+// onHull returns the hull's point at a stamp within its span.
+func onHull(hull []point, stamp float64) point {
+	i := max(1, slices.IndexFunc(hull, func(p point) bool { return p.stamp >= stamp }))
+	return point{stamp, hull[i].delay + slope(hull[i-1], hull[i])*(stamp-hull[i].stamp)}
 }
 
 func slope(a, b point) float64 { return (b.delay - a.delay) / (b.stamp - a.stamp) }

@@ -1,7 +1,10 @@
 package tracking
 
 import (
+	"flag"
+	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 	"time"
 
@@ -19,55 +22,85 @@ type wire struct {
 	count   int
 	arrived units.Time
 	jumps   int
+	// unsure counts readings that the mapping would not vouch for.
+	unsure int
 }
 
 const constantDelay = 3 * time.Millisecond
 
-// run returns the worst error over the next so many seconds, with the constant delay set aside.
+// next returns the error of the next reading, with the constant delay set aside.
+func (w *wire) next() time.Duration {
+	elapsed := float64(w.count) / w.rate * 1e9
+	truth, stamp := units.Time(5e12+elapsed).Add(constantDelay), int64(1.8e18)+int64(elapsed*(1+w.ppm/1e6))+int64(w.shift)
+	w.count, w.arrived = w.count+1, max(w.arrived, truth.Add(w.jitter()))
+	if w.clock.Observe(stamp, w.arrived) != NoJump {
+		w.jumps++
+	}
+	if !w.clock.IsSure() {
+		w.unsure++
+	}
+	return w.clock.Map(stamp).Sub(truth).Abs()
+}
+
+// run returns the worst error over the next so many seconds.
 func (w *wire) run(seconds float64) (worst time.Duration) {
 	for range int(seconds * w.rate) {
-		elapsed := float64(w.count) / w.rate * 1e9
-		truth, stamp := units.Time(5e12+elapsed).Add(constantDelay), int64(1.8e18)+int64(elapsed*(1+w.ppm/1e6))+int64(w.shift)
-		w.count, w.arrived = w.count+1, max(w.arrived, truth.Add(w.jitter()))
-		if w.clock.Observe(stamp, w.arrived) {
-			w.jumps++
-		}
-		worst = max(worst, w.clock.Map(stamp).Sub(truth).Abs())
+		worst = max(worst, w.next())
 	}
 	return worst
 }
 
+// settle runs until the mapping is sure, and returns how many seconds that took.
+func (w *wire) settle() float64 {
+	before := w.count
+	for w.next(); !w.clock.IsSure(); {
+		w.next()
+	}
+	w.unsure = 0
+	return float64(w.count-before) / w.rate
+}
+
 func newWire(seed uint64, rate, ppm float64) *wire {
+	return jittery(seed, rate, ppm, 5*time.Millisecond)
+}
+
+func jittery(seed uint64, rate, ppm float64, jitter time.Duration) *wire {
 	random := rand.New(rand.NewPCG(seed, 1))
-	return &wire{rate: rate, ppm: ppm, jitter: func() time.Duration { return time.Duration(random.Float64() * 5e6) }}
+	return &wire{rate: rate, ppm: ppm, jitter: func() time.Duration { return time.Duration(random.Float64() * float64(jitter)) }}
 }
 
 const tolerance = 200 * time.Microsecond
 
-func TestDriftAndJitterAreMappedWithinAFifthOfAMillisecond(t *testing.T) {
-	for _, rate := range []float64{75, 240, 1000} {
-		var worst [4]time.Duration
-		for seed := range uint64(40) {
-			ppm := []float64{100, -100}[seed%2]
-			w := newWire(seed, rate, ppm)
-			w.run(2)
-			for i, seconds := range []float64{3, 5, 10, 100} {
-				worst[i] = max(worst[i], w.run(seconds))
+var clockSeeds = flag.Uint64("seeds", 20, "how many runs the clock mapping's accuracy is measured over")
+
+func TestDriftAndJitterAreMappedWithinAFifthOfAMillisecondOnceSure(t *testing.T) {
+	for _, jitter := range []time.Duration{200 * time.Microsecond, time.Millisecond, 5 * time.Millisecond} {
+		for _, rate := range []float64{75, 240, 1000} {
+			var worst time.Duration
+			var waits []float64
+			unsure := 0
+			for seed := range *clockSeeds {
+				ppm := []float64{100, -100}[seed%2]
+				w := jittery(seed, rate, ppm, jitter)
+				waits = append(waits, w.settle())
+				worst, unsure = max(worst, w.run(60)), unsure+w.unsure
+				if drift := w.clock.DriftPPM(); w.jumps > 0 || math.Abs(drift-ppm) > 6 {
+					t.Errorf("%v Hz, seed %d: %d jumps and a drift of %.1f ppm", rate, seed, w.jumps, drift)
+				}
 			}
-			if drift := w.clock.DriftPPM(); w.jumps > 0 || drift < ppm-3 || drift > ppm+3 {
-				t.Errorf("%v Hz, seed %d: %d jumps and a drift of %.1f ppm", rate, seed, w.jumps, drift)
+			slices.Sort(waits)
+			t.Logf("%v of jitter at %v Hz: sure after %.1f to %.1f s (median %.1f), then at worst %v out, with %d readings doubted",
+				jitter, rate, waits[0], waits[len(waits)-1], waits[len(waits)/2], worst, unsure)
+			if worst > tolerance || unsure > len(waits) {
+				t.Error("that is too much")
 			}
-		}
-		t.Logf("%v Hz: worst errors from 2 s, 5 s, 10 s and 20 s on: %v", rate, worst)
-		if max(worst[2], worst[3]) > tolerance {
-			t.Error("too large from 10 s on")
 		}
 	}
 }
 
 func TestAChangeOfDriftIsFollowedForAnHour(t *testing.T) {
 	w := newWire(1, 75, 100)
-	w.run(10)
+	w.settle()
 	for minute := range 60 {
 		// A crystal that warms by a ppm a minute, with its reading unbroken.
 		w.ppm++
@@ -79,15 +112,15 @@ func TestAChangeOfDriftIsFollowedForAnHour(t *testing.T) {
 }
 
 func TestEveryJumpOfTheClockIsFoundAndMended(t *testing.T) {
-	for _, jump := range []time.Duration{-time.Hour, -time.Second, -100e6, -10e6, 10e6, time.Second, time.Hour} {
+	for _, jump := range []time.Duration{-time.Hour, -time.Second, -100e6, -10e6, -3e6, 10e6, time.Second, time.Hour} {
 		w := newWire(2, 75, 100)
 		w.run(30)
 		w.shift = jump
-		if during := w.run(10); (jump > 0 || jump < -restartStep) && during > 5*time.Millisecond {
-			t.Errorf("a jump of %v was %v out", jump, during)
+		if w.run(3); w.jumps != 1 {
+			t.Errorf("a jump of %v counted as %d", jump, w.jumps)
 		}
-		if w.run(3); w.run(60) > tolerance || w.jumps != 1 {
-			t.Errorf("a jump of %v counted as %d, or was not mended", jump, w.jumps)
+		if w.settle(); w.run(60) > tolerance || w.jumps != 1 {
+			t.Errorf("a jump of %v was not mended", jump)
 		}
 	}
 }

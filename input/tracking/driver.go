@@ -25,8 +25,8 @@ const (
 const (
 	// startPatience is how long a device may take to send each body's first sample.
 	startPatience = 3 * time.Second
-	// settleTime of samples go to the clock mapping alone: the first few place it only to within their own delay.
-	settleTime = 400 * time.Millisecond
+	// settlePatience is how long samples may go to the clock mappings alone, until those have settled.
+	settlePatience = 25 * time.Second
 )
 
 // Driver is an input.Driver and an input.HealthReporter for any Source.
@@ -46,8 +46,8 @@ type Driver struct {
 	early   []input.Event
 	failure error
 	heard   units.Time
-	// notice is the latest thing that the device said, until it is passed on.
-	notice string
+	// notice is the latest thing that the device said, until it is passed on. A survey passes each on once.
+	notice, surveyed string
 	// reviewed and reported are when overflow, and then all the counts, were last passed on.
 	reviewed, reported units.Time
 
@@ -74,7 +74,8 @@ func NewDriver(source Source, settings input.Tracker, screen units.Screen) *Driv
 	return d
 }
 
-// Open implements input.Driver. It succeeds only once every role's body is heard from.
+// Open implements input.Driver. It succeeds only once every role's body is heard from, and waits until
+// their samples can be timed.
 func (d *Driver) Open() (input.Info, error) {
 	d.batch.Reset()
 	device, err := d.source.Open(&d.batch)
@@ -87,7 +88,7 @@ func (d *Driver) Open() (input.Info, error) {
 		s.reconnect(clock.Now())
 	}
 	d.mutex.Unlock()
-	d.early, d.failure = nil, nil
+	d.early, d.failure, d.notice = nil, nil, ""
 	if err := d.awaitBodies(); err != nil {
 		_ = d.source.Close() // the first error is the one to act on
 		return input.Info{}, err
@@ -99,27 +100,25 @@ func (d *Driver) Open() (input.Info, error) {
 
 func (d *Driver) awaitBodies() error {
 	var keep func(input.Event)
-	ready := clock.Now()
+	began := clock.Now()
 	if d.surveying || d.device.Sporadic {
 		keep = func(e input.Event) { d.early = append(d.early, e) }
-	} else {
-		ready = ready.Add(settleTime)
 	}
-	garbled := 0
-	for deadline := clock.Now().Add(max(startPatience, d.silence)); ; {
+	garbled, remedy := 0, "check the driver's name, and close any other program that sets it up"
+	for deadline := began.Add(max(startPatience, d.silence)); ; {
 		d.take(keep)
-		garbled += d.batch.Garbled
+		garbled, remedy = garbled+d.batch.Garbled, cmp.Or(d.batch.Complaint, remedy)
 		unheard := slices.IndexFunc(d.streams, func(s *stream) bool { return s.heard == 0 })
 		switch now := clock.Now(); {
 		case d.device.Sporadic || len(d.early) > 0:
 			return nil
 		case d.failure != nil:
 			return d.lost(d.failure)
-		case !d.surveying && unheard < 0 && now >= ready:
+		case !d.surveying && unheard < 0 && (now.Sub(began) > settlePatience || !d.isSettling(now)):
 			return nil
 		case now > deadline && len(d.routes) == 0 && garbled > 0:
-			return fmt.Errorf("%s sent %d messages, but none in the form that was asked for: check the driver's name, and close any other program that sets it up",
-				d.settings.Device, garbled)
+			return fmt.Errorf("%s sent %d messages, but none in the form that was asked for: %s",
+				d.settings.Device, garbled, remedy)
 		case now > deadline && len(d.routes) == 0:
 			return fmt.Errorf("%s sends no samples: %s", d.settings.Device, cmp.Or(d.notice, d.device.Hint))
 		case now > deadline && unheard >= 0:
@@ -128,6 +127,11 @@ func (d *Driver) awaitBodies() error {
 		}
 		d.failure = d.poll()
 	}
+}
+
+// isSettling reports whether a body that is still being heard from cannot be timed yet.
+func (d *Driver) isSettling(now units.Time) bool {
+	return slices.ContainsFunc(d.streams, func(s *stream) bool { return !s.sure && now.Sub(s.heard) < d.silence })
 }
 
 func (d *Driver) bodies() string {
@@ -175,6 +179,9 @@ func (d *Driver) Read(emit func(input.Event)) error {
 	}
 	if !d.surveying {
 		d.review(looked, emit)
+	} else if d.notice != d.surveyed {
+		d.surveyed = d.notice
+		emit(input.Event{Kind: input.Notice, Time: now, Arrived: now, Name: d.notice})
 	}
 	if d.failure != nil && (!d.surveying || !errors.Is(d.failure, io.EOF)) {
 		return d.lost(d.failure)

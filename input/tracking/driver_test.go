@@ -37,14 +37,21 @@ func (b *bench) Poll(out *Batch) error {
 	return b.err
 }
 
-// newBench returns an open driver whose bodies a and b have been heard once.
+// newBench returns an open driver whose bodies a and b have been heard up to tick 0, for long enough to be timed.
 func newBench(t testing.TB, settings input.Tracker) *bench {
 	b := &bench{start: clock.Now()}
 	b.driver = NewDriver(b, settings, units.Screen{})
-	b.next = Batch{Arrived: b.start, Samples: []Sample{pose("a", 0), pose("b", 0)}}
+	heard := func(tick int) Batch {
+		return Batch{Arrived: b.start.Add(time.Duration(tick) * period), Samples: []Sample{pose("a", tick), pose("b", tick)}}
+	}
+	b.next = heard(-600)
 	inputtest.Open(t, b.driver)
+	for tick := -599; tick <= 0; tick++ {
+		b.driver.batch = heard(tick)
+		b.driver.take(nil)
+	}
 	for _, s := range b.driver.streams {
-		s.connected = b.start
+		s.connected, s.deliveries = b.start, pace{}
 	}
 	b.driver.heard, b.driver.reviewed, b.driver.reported = b.start, b.start, b.start
 	return b
@@ -154,7 +161,7 @@ func TestADeviceThatSendsInChunksDoesNotExpireBetweenThem(t *testing.T) {
 			b.log = nil // by now its ways are known
 		}
 	}
-	if got := len(b.only(input.PoseSample, input.Head)); got != 200 {
+	if got := len(slices.DeleteFunc(b.only(input.PoseSample, input.Head), func(e input.Event) bool { return e.Invalid })); got != 200 {
 		t.Errorf("200 samples gave %d events", got)
 	}
 }
@@ -204,8 +211,8 @@ func TestAFloodThatCannotBeKeptUpWithIsNeverPassedOffAsNew(t *testing.T) {
 		}
 	}
 	samples := b.only(input.PoseSample, input.Head)
-	for _, e := range samples[:len(samples)-1] {
-		if e.Time != b.start.Add(time.Duration(e.DeviceTime-1e9)) {
+	for _, e := range samples {
+		if !e.Invalid && e.Time != b.start.Add(time.Duration(e.DeviceTime-1e9)) {
 			t.Fatalf("%+v has a false time", e)
 		}
 	}

@@ -64,7 +64,11 @@ func (c *Connection) Send(message []byte) { c.send(message, netip.AddrPort{}) }
 func (c *Connection) Poll(decoder Decoder, out *Batch) error {
 	count, _, err := c.receive(c.buffer[:], out)
 	if err == nil {
-		err = c.splitter.Feed(c.buffer[:count], decoder, out)
+		before := len(out.Samples)
+		// Whatever broke the stream may lie within the messages before the one that showed it.
+		if err = c.splitter.Feed(c.buffer[:count], decoder, out); err != nil && !errors.Is(err, io.EOF) {
+			out.Samples, out.Garbled = out.Samples[:before], out.Garbled+1
+		}
 	} else if !errors.Is(err, io.EOF) {
 		err = fmt.Errorf("%w: check the cable, and that the server is running", err)
 	}
@@ -75,8 +79,8 @@ func (c *Connection) Poll(decoder Decoder, out *Batch) error {
 }
 
 // Await polls until done returns true. What is waited for is named in the error.
-func (c *Connection) Await(what string, decoder Decoder, out *Batch, done func() bool) error {
-	for deadline := time.Now().Add(AnswerPatience); !done(); {
+func (c *Connection) Await(what string, patience time.Duration, decoder Decoder, out *Batch, done func() bool) error {
+	for deadline := time.Now().Add(patience); !done(); {
 		err := c.Poll(decoder, out)
 		switch {
 		case done():

@@ -20,6 +20,9 @@ func (d *Driver) review(now units.Time, emit func(input.Event)) {
 		if final || s.isOverdue(now) {
 			s.expire(now, emit)
 		}
+		if final {
+			emit(input.Event{Kind: input.StreamLost, Source: s.health.Source, Time: now, Arrived: now})
+		}
 	}
 	if !final && now.Sub(d.reviewed) < overflowInterval {
 		return

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"handeye/input"
+	"handeye/internal/clock"
 	"handeye/units"
 )
 
@@ -19,6 +20,9 @@ func (d *Driver) take(emit func(input.Event)) {
 	if d.batch.Notice != "" {
 		d.notice = d.batch.Notice
 	}
+	if d.batch.JumpedAfter != 0 {
+		d.followJump(emit)
+	}
 	for i := range d.batch.Samples {
 		sample := &d.batch.Samples[i]
 		for _, s := range d.route(sample) {
@@ -29,6 +33,20 @@ func (d *Driver) take(emit func(input.Event)) {
 			counts := s.health
 			s.stampOf(sample, &d.batch)
 			s.health, s.heard, s.allowance = counts, d.batch.Arrived, burstSeconds*float64(d.maxRate())
+		}
+	}
+}
+
+// followJump acts on a source's own word that the device's clock has jumped.
+func (d *Driver) followJump(emit func(input.Event)) {
+	now := cmp.Or(d.batch.Arrived, clock.Now())
+	for _, s := range d.streams {
+		// A stream that went astray has already counted this jump.
+		if emit != nil && !s.astray {
+			s.health.Restarts++
+		}
+		if s.restart(now.Add(exchangeSettling)); emit != nil && !d.surveying {
+			s.retract(d.batch.JumpedAfter.Add(-d.settings.Delay.Duration()), now, emit)
 		}
 	}
 }
@@ -74,17 +92,14 @@ func (d *Driver) deliver(s *stream, sample *Sample, emit func(input.Event)) {
 		s.running, d.heard = false, arrived
 		return
 	}
+	at, isNew := eventTime(sample, arrived), true
 	if d.device.Sporadic {
-		// Events may share a stamp or be dated back, and have no pace by which to miss one.
-		s.running, s.last.Time, continuing = false, 0, false
-		s.clock.Forget()
-	}
-	at, isNew := s.stampOf(sample, &d.batch)
-	if !isNew {
+		s.last.Time, continuing = 0, false
+	} else if at, isNew = s.stampOf(sample, &d.batch); !isNew {
 		s.health.Repeated++
 		return
 	}
-	admitted := d.surveying || s.admit(arrived, d.maxRate())
+	admitted := d.surveying || s.admit(sample, arrived, d.maxRate())
 	s.hear(arrived)
 	d.heard = arrived
 	if !admitted {
@@ -96,15 +111,18 @@ func (d *Driver) deliver(s *stream, sample *Sample, emit func(input.Event)) {
 	}
 	e := input.Event{Kind: sample.Kind, Time: at.Add(-d.settings.Delay.Duration()), Arrived: arrived, DeviceTime: sample.Stamp}
 	e.Invalid = sample.Invalid || !d.space.place(&e, sample, s.mount)
+	if !d.surveying && !d.device.Sporadic {
+		s.vouch(&e, emit)
+	}
 	s.pass(&e, continuing)
 	if e.Kind != input.ValueSample {
 		emit(e)
 		return
 	}
+	invalid := e.Invalid
 	for i, value := range sample.Values {
-		e.ID, e.X, e.Invalid = i+1, value, sample.Invalid || !finite(value)
-		if e.Invalid {
-			e.X = 0
+		if e.ID, e.X, e.Invalid = i+1, value, invalid; sample.Invalid || !finite(value) {
+			e.X, e.Invalid = 0, true
 		}
 		emit(e)
 	}

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"handeye/internal/clock"
+	"handeye/units"
 )
 
 // KernelStamps says whether the system notes when each packet came.
@@ -22,6 +23,7 @@ type socket struct {
 	fd       int
 	stream   bool
 	gatherer Gatherer
+	wall     wallClock
 
 	header  unix.Msghdr
 	vector  unix.Iovec
@@ -54,6 +56,7 @@ func adopt(conn net.Conn) (*socket, error) {
 func (s *socket) receive(buffer []byte, out *Batch) (int, netip.Addr, error) {
 	count, errno := s.read(buffer)
 	if errno == unix.EAGAIN {
+		s.wall.drained(readWall())
 		if !s.gatherer.Sleep() {
 			_, _ = unix.Poll([]unix.PollFd{{Fd: int32(s.fd), Events: unix.POLLIN}}, int(PollWait.Milliseconds())) // the read tells
 		}
@@ -68,15 +71,34 @@ func (s *socket) receive(buffer []byte, out *Batch) (int, netip.Addr, error) {
 		return 0, netip.Addr{}, io.EOF
 	}
 	s.gatherer.Read()
-	// The stamp is on the wall clock. Reading that first can only make the wait seem shorter, which is the safe side.
-	wall := time.Now()
-	out.Arrived = clock.Now()
-	if s.header.Controllen > 0 && s.control.header.Type == unix.SCM_TIMESTAMPNS {
-		if waited := wall.Sub(time.Unix(s.control.stamp.Unix())); waited > 0 && waited < time.Second {
-			out.Waited = waited
-		}
+	wall, now := readWall()
+	if out.Arrived = now; s.header.Controllen > 0 && s.control.header.Type == unix.SCM_TIMESTAMPNS {
+		out.Waited = s.wall.waited(s.control.stamp.Nano(), wall, now)
 	}
 	return count, netip.AddrFrom4(s.from.Addr), nil
+}
+
+// readWall reads the wall clock before ours. A delay between the two can then only make a wait seem shorter.
+func readWall() (int64, units.Time) { return time.Now().UnixNano(), clock.Now() }
+
+// wallClock takes the kernel's stamps, which are on the wall clock, to ours. That clock may be set while a packet waits.
+type wallClock struct {
+	// lead is how far it was ahead of ours when the socket was last empty, and so before any waiting packet came.
+	lead  int64
+	known bool
+}
+
+func (w *wallClock) drained(wall int64, now units.Time) { w.lead, w.known = wall-int64(now), true }
+
+// waited takes the packet to have come by the wall clock as it was or as it is, whichever is later: that is the safe side.
+func (w *wallClock) waited(stamp, wall int64, now units.Time) time.Duration {
+	if !w.known {
+		w.drained(wall, now)
+	}
+	if waited := time.Duration(min(wall, int64(now)+w.lead) - stamp); waited > 0 && waited < time.Second {
+		return waited
+	}
+	return 0
 }
 
 // read never waits, so it need not tell Go's scheduler, which would wake its monitor. unix.Recvmsg does, and allocates.

@@ -44,8 +44,12 @@ type Batch struct {
 	Samples []Sample
 	// Garbled counts messages that could not be read.
 	Garbled int
+	// JumpedAfter, unless 0, says that the device has told a time which shows its clock to have jumped since then.
+	JumpedAfter units.Time
 	// Notice is something that the device has said for the experimenter.
 	Notice string
+	// Complaint says what to do about the garbled messages, should nothing else ever come.
+	Complaint string
 }
 
 // Add appends a sample.
@@ -63,6 +67,8 @@ type Sample struct {
 	// Stamp is the device's time in nanoseconds, unwrapped, unless the device is Clockless.
 	Stamp     int64
 	Clockless bool
+	// Stale means that it may have waited long before it was read, which only a clock could make up for.
+	Stale bool
 	// Age is how much of the time from measurement to arrival is known, such as time on a serial wire.
 	Age time.Duration
 	// Exchanged, unless 0, is Stamp on our clock, as found by asking the device the time.

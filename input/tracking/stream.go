@@ -15,8 +15,8 @@ const (
 	stalePeriods = 4
 	// burstSeconds of samples may come at once without meeting the rate limit, as they do after a stall.
 	burstSeconds = 2
-	// An exchanged time that is further than this from a sample's arrival belongs to some other clock.
-	exchangeReach = 10 * time.Second
+	// Each textCost bytes of text count as one more sample towards it.
+	textCost = 256
 )
 
 // stream turns one body's samples into one role's events.
@@ -25,14 +25,15 @@ type stream struct {
 	body   string
 	mount  units.Pose
 
-	clock ClockMap
+	timing
 	// pace is that of the samples' stamps, and deliveries that of their arrivals, which may come in chunks.
 	pace, deliveries pace
-	// last is the latest event passed on. Stamp and number are those of the latest new sample, if there has been one
-	// on this run of the device's clock.
-	last          input.Event
-	stamp, number int64
-	running       bool
+	// last is the latest event passed on, and number that of the latest new sample.
+	last   input.Event
+	number int64
+	// provenUntil is the time of the latest sample that was proven, and retractable is set if good ones have followed it.
+	provenUntil units.Time
+	retractable bool
 	// heard is when a new sample last arrived, or 0 if none has on this connection.
 	heard units.Time
 	stale bool
@@ -50,46 +51,51 @@ type stream struct {
 
 // reconnect forgets what held only for the last connection.
 func (s *stream) reconnect(now units.Time) {
-	s.clock.Forget()
-	s.running, s.heard, s.connected, s.pace, s.deliveries = false, 0, now, pace{}, pace{}
+	s.restart(0)
+	s.heard, s.connected, s.pace, s.deliveries = 0, now, pace{}, pace{}
 }
 
 // stampOf returns a sample's time on our clock, or false if the sample is not new.
 func (s *stream) stampOf(sample *Sample, batch *Batch) (units.Time, bool) {
-	arrived := batch.Arrived
-	at, stamp := arrived.Add(-batch.Waited-sample.Age), sample.Stamp
-	if sample.Clockless {
-		stamp = max(int64(at), s.stamp+1)
-	} else {
-		// A repeat says nothing of the clock: were it observed, a frozen clock would pass for one that had jumped.
-		if s.running && stamp == s.stamp {
-			return 0, false
-		}
-		exchanged := sample.Exchanged != 0 && sample.Exchanged.Sub(arrived).Abs() < exchangeReach
-		if s.clock.Observe(stamp, at) && (!exchanged || stamp < s.stamp) {
-			s.health.Restarts++
-			s.running = false
-		}
-		if s.running && stamp < s.stamp {
-			return 0, false
-		}
-		if at = min(s.clock.Map(stamp), arrived); exchanged {
-			at = sample.Exchanged // which may lie ahead, as the onset of a picture that is not yet lit does
-		}
+	before := s.stamp
+	at, isNew, jumped := s.timeOf(sample, batch)
+	if !isNew {
+		return 0, false
+	}
+	if jumped {
+		s.health.Restarts++
 	}
 	if s.running {
-		s.countLost(sample, stamp)
+		lost := s.pace.step(time.Duration(s.stamp - before))
+		if sample.Numbered {
+			lost = int(max(0, sample.Number-s.number-1))
+		}
+		s.health.Lost += lost
 	}
-	s.stamp, s.number, s.running = stamp, sample.Number, true
+	s.number, s.running = sample.Number, true
 	return at, true
 }
 
-func (s *stream) countLost(sample *Sample, stamp int64) {
-	lost := s.pace.step(time.Duration(stamp - s.stamp))
-	if sample.Numbered {
-		lost = int(max(0, sample.Number-s.number-1))
+// vouch marks a sample whose time may be wrong, and withdraws those before it that the same doubt falls on.
+func (s *stream) vouch(e *input.Event, emit func(input.Event)) {
+	// Times are made to rise, which must not move one far.
+	if s.sure && s.last.Time.Sub(e.Time).Seconds() < fineStep {
+		if s.retractable = !s.proven; s.proven {
+			s.provenUntil = max(e.Time, s.last.Time+1)
+		}
+		return
 	}
-	s.health.Lost += lost
+	if s.retractable {
+		s.retract(s.provenUntil, e.Arrived, emit)
+	}
+	if !e.Invalid {
+		e.Invalid, e.Uncertain = true, true
+	}
+}
+
+func (s *stream) retract(after, now units.Time, emit func(input.Event)) {
+	s.retractable = false
+	emit(input.Event{Kind: input.Retraction, Source: s.health.Source, Time: after, Arrived: now})
 }
 
 // hear notes the arrival of a new sample.
@@ -101,16 +107,19 @@ func (s *stream) hear(arrived units.Time) {
 }
 
 // admit applies the rate limit to a new sample.
-func (s *stream) admit(arrived units.Time, limit units.Hertz) bool {
-	burst := burstSeconds * float64(limit)
+func (s *stream) admit(sample *Sample, arrived units.Time, limit units.Hertz) bool {
+	burst, cost := burstSeconds*float64(limit), 1
+	for _, text := range sample.Texts {
+		cost += len(text) / textCost
+	}
 	if s.heard == 0 {
 		s.allowance = burst
 	}
 	s.allowance = min(s.allowance+arrived.Sub(s.heard).Seconds()*float64(limit), burst)
-	if s.allowance < 1 {
+	if s.allowance < float64(cost) {
 		return false
 	}
-	s.allowance--
+	s.allowance -= float64(cost)
 	return true
 }
 
@@ -122,7 +131,9 @@ func (s *stream) pass(e *input.Event, continuing bool) {
 		s.intervals++
 	}
 	s.health.Samples++
-	if e.Invalid {
+	if e.Uncertain {
+		s.health.Untimed++
+	} else if e.Invalid {
 		s.health.Invalid++
 	}
 	s.last, s.stale = *e, false

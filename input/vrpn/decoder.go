@@ -95,7 +95,7 @@ func (d *Decoder) describe(kind, id int32, payload []byte, out *tracking.Batch) 
 	case len(name) > longestName || kind == describeSender && len(d.senders) >= tracking.MaxBodies:
 		out.Garbled++
 	case kind == describeSender:
-		d.senders[id] = string(name)
+		d.senders[id] = string(bytes.ToValidUTF8(name, nil))
 	case string(name) == poseType:
 		d.poseID, d.poseKnown = id, true
 	}

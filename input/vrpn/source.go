@@ -22,7 +22,7 @@ func (s *Source) Open(out *tracking.Batch) (device tracking.Device, err error) {
 	}
 	s.decoder = Decoder{}
 	s.connection.Send([]byte(cookie))
-	if err := s.connection.Await("VRPN greeting", &s.decoder, out, func() bool { return s.decoder.Version != "" }); err != nil {
+	if err := s.connection.Await("VRPN greeting", tracking.AnswerPatience, &s.decoder, out, func() bool { return s.decoder.Version != "" }); err != nil {
 		_ = s.Close()
 		return device, err
 	}

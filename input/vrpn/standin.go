@@ -33,7 +33,7 @@ func StandIn(address string, script standin.Script) (*standin.Server, error) {
 					}
 				}
 			}
-			_, err := conn.Write(data)
+			_, err := conn.Write(script.Mishaps.Garble(data))
 			data = data[:0]
 			return err
 		})

@@ -49,10 +49,15 @@ type Recorder struct{ finger, gaze track }
 // Reset forgets all samples, as is needed when times start afresh.
 func (r *Recorder) Reset() { r.finger.count, r.gaze.count = 0, 0 }
 
-// Add takes any event, and keeps it if it is a valid sample of the finger or of gaze. It allocates nothing.
+// Add takes any event, and keeps it if it is a valid sample of the finger or of gaze. A retraction takes
+// samples back. It allocates nothing.
 func (r *Recorder) Add(e input.Event) {
 	switch {
 	case e.Invalid:
+	case e.Kind == input.Retraction && e.Source == input.Finger:
+		r.finger.count = r.finger.after(e.Time)
+	case e.Kind == input.Retraction && e.Source == input.Gaze:
+		r.gaze.count = r.gaze.after(e.Time)
 	case e.Kind == input.PoseSample && e.Source == input.Finger:
 		r.finger.add(e.Time, e.Pose.Position)
 	case e.Kind == input.GazeSample && e.Source == input.Gaze:

@@ -94,3 +94,11 @@ func BenchmarkMeasure(b *testing.B) {
 		r.Measure(cue, touch)
 	}
 }
+
+func TestARetractionEmptiesOnlyItsOwnStreamsMeasures(t *testing.T) {
+	r := record(240, 0, 0, nil)
+	r.Add(input.Event{Kind: input.Retraction, Source: input.Finger, Time: touch - 150e6})
+	if m := r.Measure(cue, touch); m.Path != "" || math.IsNaN(float64(m.SaccadeOnset)) {
+		t.Errorf("got %+v", m)
+	}
+}

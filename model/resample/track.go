@@ -93,6 +93,13 @@ func (k *Track[T]) Add(at units.Time, value T, valid bool) {
 	k.count++
 }
 
+// Retract makes a gap of all that it holds after a moment.
+func (k *Track[T]) Retract(after units.Time) {
+	for i := k.after(after); i < k.count; i++ {
+		k.sample(i).valid = false
+	}
+}
+
 // At returns the stream's value at a moment, or false in a gap, before the first sample or after the last.
 func (k *Track[T]) At(at units.Time) (value T, known bool) {
 	before, after := k.around(at)

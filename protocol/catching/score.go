@@ -71,7 +71,7 @@ func (t *task) score(stage protocol.Stage) {
 func (t *task) losses(end, gazeEnd time.Duration) (names string, paddleLost bool) {
 	s, start := &t.streams, t.throw.launched
 	var lost []string
-	if t.now < start.Add(end) {
+	if t.now < start.Add(end) || t.throw.stalled != 0 && t.throw.stalled < start.Add(end) {
 		return "interrupted", true
 	}
 	if s.hasHead && !s.head.Covers(start, start.Add(max(end, gazeEnd))) {

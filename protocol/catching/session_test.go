@@ -270,6 +270,28 @@ func TestAPauseRecalibratesOnlyIfTheHeadsetMayHaveMoved(t *testing.T) {
 	}
 }
 
+func TestARetractionOrAStallInFlightRepeatsTheThrow(t *testing.T) {
+	for _, c := range []struct {
+		event input.Event
+		lost  string
+	}{
+		{input.Event{Kind: input.Retraction, Source: input.Head}, "head"},
+		{input.Event{Kind: input.Retraction, Source: input.Gaze}, "gaze"},
+		{input.Event{Kind: input.Retraction, Source: "wrist"}, ""},
+		{input.Event{Kind: input.Stall, ID: 120}, "interrupted"},
+		{input.Event{Kind: input.Stall, ID: 40}, ""},
+	} {
+		b := simulated(t, "", protocol.Plan{Seed: 4, Trials: 1})
+		b.runTo(sceneBlank)
+		c.event.Time = b.now
+		b.runFor(150 * time.Millisecond)
+		b.handle(c.event)
+		if b.runTo(afterwards); b.trials[0].Lost != c.lost || b.trials[0].Repeated != (c.lost != "") {
+			t.Errorf("after %+v the throw lost %q", c.event, b.trials[0].Lost)
+		}
+	}
+}
+
 func TestTheSummaryCountsThrowsThatAllLostThePaddle(t *testing.T) {
 	b := simulated(t, "", protocol.Plan{Seed: 4, Trials: 1})
 	b.runTo(sceneBlank)

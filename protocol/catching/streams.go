@@ -62,6 +62,17 @@ func (s *streams) addGaze(e input.Event, screen units.Screen, focalCM float64) {
 	}
 }
 
+func (s *streams) retract(e input.Event) {
+	switch e.Source {
+	case input.Head:
+		s.head.Retract(e.Time)
+	case input.Paddle:
+		s.paddle.Retract(e.Time)
+	case input.Gaze:
+		s.eye.Retract(e.Time)
+	}
+}
+
 // isUsable is false for the length of a vector that is zero, infinite or not a number.
 func isUsable(length float64) bool { return length > 1e-6 && !math.IsInf(length, 0) }
 

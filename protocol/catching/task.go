@@ -119,6 +119,12 @@ func (t *task) Handle(e input.Event, stage protocol.Stage) {
 		t.streams.addPose(e)
 	case input.GazeSample:
 		t.streams.addGaze(e, t.setup.Screen, t.focalCM)
+	case input.Retraction:
+		t.streams.retract(e)
+	case input.Stall:
+		if length := time.Duration(e.ID) * time.Millisecond; t.phase == flying && t.throw.stalled == 0 && length > t.Tracking.MaxGap.Duration() {
+			t.throw.stalled = e.Time
+		}
 	case input.Frame:
 		t.now = e.Time.Add(t.setup.Latency.Display)
 		t.scene.Trigger = 0

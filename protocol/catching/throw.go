@@ -40,6 +40,8 @@ type throw struct {
 	onsets       [stretches]units.Time
 	onsetPending bool
 	missedFrames int
+	// stalled is when a headset's picture first stood still for longer than a gap, or 0.
+	stalled units.Time
 
 	paddle paddleView
 	// measured is the approach as far as the paddle is known. drawn goes on to the frame being made, which lies

@@ -104,7 +104,7 @@ func (s *supervisor) handleRunning(e input.Event) {
 	switch {
 	case s.stage.ending != nil || task.InTrial():
 	case s.stopAsked != "":
-		s.stage.End(false, s.stopAsked)
+		s.stop(s.stopAsked)
 	case s.pauseAsked:
 		s.pause(now)
 	case s.recalibrate != "":
@@ -123,9 +123,9 @@ func (s *supervisor) notice(e input.Event) {
 	case e.Kind == input.DeviceLost:
 		s.lost[e.Source], s.pauseAsked = e.Name, true
 		s.stage.Tell(fmt.Sprintf("LOST %s: %s", e.Source, e.Name), false)
-		if e.Source == input.Gaze || e.Source == input.Head || e.Source == input.Display {
-			s.forgetGaze()
-		}
+		s.forgetGazeAfterLosing(e.Source)
+	case e.Kind == input.StreamLost:
+		s.forgetGazeAfterLosing(e.Source)
 	case e.Kind == input.DeviceFound:
 		delete(s.lost, e.Source)
 		s.stage.Tell(fmt.Sprintf("%s is back: %s", e.Source, e.Name), false)
@@ -134,6 +134,23 @@ func (s *supervisor) notice(e input.Event) {
 	case e.Kind == input.Notice:
 		s.stage.Tell(e.Source+": "+e.Name, false)
 	}
+}
+
+// forgetGazeAfterLosing takes it that the headset may have been moved to mend what was lost.
+func (s *supervisor) forgetGazeAfterLosing(source string) {
+	if source == input.Gaze || source == input.Head || source == input.Display {
+		s.forgetGaze()
+	}
+}
+
+// stop ends the sitting, and adds to the reason any device that is still away.
+func (s *supervisor) stop(reason string) {
+	for _, device := range slices.Sorted(maps.Keys(s.lost)) {
+		if s.lost[device] != reason {
+			reason += fmt.Sprintf("; %s was lost (%.200s)", device, s.lost[device])
+		}
+	}
+	s.stage.End(false, reason)
 }
 
 func (s *supervisor) pause(now units.Time) {
@@ -174,9 +191,9 @@ func (s *supervisor) handlePaused(e input.Event) {
 	fresh := e.Time > s.pausedAt
 	switch {
 	case s.stopAsked != "":
-		s.stage.End(false, s.stopAsked)
+		s.stop(s.stopAsked)
 	case fresh && e.IsPress(stopKey):
-		s.stage.End(false, "stopped at the keyboard")
+		s.stop("stopped at the keyboard")
 	case (s.goOnAsked || s.recalibrate != "" || fresh && s.setup.GoesOn(e)) && len(s.lost) == 0:
 		s.stage.Note(PauseTopic, Pause{})
 		s.goOn(max(e.Time, e.Arrived))

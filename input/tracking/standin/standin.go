@@ -5,8 +5,6 @@ import (
 	"context"
 	"encoding/binary"
 	"math"
-	"net"
-	"sync"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -28,6 +26,8 @@ type Script struct {
 	// Epoch is what its clock reads as each stream starts, and DriftPPM how fast that clock runs.
 	Epoch    time.Duration
 	DriftPPM float64
+	// Mishaps may be nil.
+	Mishaps *Mishaps
 }
 
 // Tick is one moment of measurement.
@@ -70,18 +70,17 @@ func (s Script) GazeAt(tick Tick) (x, y float64, open bool) {
 
 // StampAt returns what the stand-in's clock reads so long after its stream started.
 func (s Script) StampAt(elapsed time.Duration) time.Duration {
-	return s.Epoch + time.Duration(float64(elapsed)*(1+s.DriftPPM/1e6))
+	return s.Epoch + s.Mishaps.now().Step + time.Duration(float64(elapsed)*(1+s.DriftPPM/1e6))
 }
 
 // Play calls send once for each tick, no sooner than it is due, until send fails or the context ends.
-func (s Script) Play(ctx context.Context, send func(Tick) error) { s.PlayFrom(ctx, clock.Now(), send) }
-
-// PlayFrom is Play for a stream that started at a given time.
-func (s Script) PlayFrom(ctx context.Context, start units.Time, send func(Tick) error) {
+func (s Script) Play(ctx context.Context, send func(Tick) error) {
+	start, ticks := clock.Now(), 0.0
 	for number := 0; ctx.Err() == nil; number++ {
-		elapsed := time.Duration(float64(number) / float64(s.Rate) * 1e9)
+		elapsed := time.Duration(ticks / float64(s.Rate) * 1e9)
 		time.Sleep(start.Add(elapsed).Sub(clock.Now()))
-		if send(Tick{Number: number, Time: start.Add(elapsed), Stamp: s.StampAt(elapsed)}) != nil {
+		mishap := s.Mishaps.now()
+		if ticks += 1 / max(mishap.Haste, 1); !mishap.Silent && send(Tick{Number: number, Time: start.Add(elapsed), Stamp: s.StampAt(elapsed)}) != nil {
 			return
 		}
 	}
@@ -99,81 +98,4 @@ func AppendFloats(data []byte, values ...float64) []byte {
 func AppendPose(data []byte, pose units.Pose, metres float64) []byte {
 	at, turn := pose.Position.Mul(1/metres), pose.Orientation
 	return AppendFloats(data, at[0], at[1], at[2], turn.W, turn.V[0], turn.V[1], turn.V[2])
-}
-
-// AnyPort is the address of a free port on loopback.
-const AnyPort = "127.0.0.1:0"
-
-// Server is a running stand-in.
-type Server struct {
-	Address string
-
-	stop    context.CancelFunc
-	running sync.WaitGroup
-}
-
-// Close stops the stand-in, and waits until it has stopped.
-func (s *Server) Close() {
-	s.stop()
-	s.running.Wait()
-}
-
-// ServeTCP calls serve for each connection, and closes the connection when it returns or the server stops.
-func ServeTCP(address string, serve func(context.Context, net.Conn)) (*Server, error) {
-	listener, err := net.Listen("tcp", address)
-	if err != nil {
-		return nil, err
-	}
-	ctx, stop := context.WithCancel(context.Background())
-	s := &Server{Address: listener.Addr().String(), stop: func() { _ = listener.Close(); stop() }}
-	s.running.Go(func() {
-		for {
-			conn, err := listener.Accept()
-			if err != nil {
-				return
-			}
-			ctx, hangUp := context.WithCancel(ctx)
-			context.AfterFunc(ctx, func() { _ = conn.Close() })
-			s.running.Go(func() { serve(ctx, conn); hangUp() })
-		}
-	})
-	return s, nil
-}
-
-// Request is a datagram that a stand-in has received.
-type Request struct {
-	Data   []byte
-	From   *net.UDPAddr
-	Socket *net.UDPConn
-	// Stream ends the script that is playing, if any, and plays the one given, if any.
-	Stream func(play func(context.Context))
-}
-
-// ServeUDP calls answer for each datagram.
-func ServeUDP(address string, answer func(Request)) (*Server, error) {
-	listener, err := net.ListenPacket("udp4", address)
-	if err != nil {
-		return nil, err
-	}
-	socket := listener.(*net.UDPConn)
-	s := &Server{Address: socket.LocalAddr().String(), stop: func() { _ = socket.Close() }}
-	endStream := func() {}
-	stream := func(play func(context.Context)) {
-		if endStream(); play != nil {
-			ctx, end := context.WithCancel(context.Background())
-			endStream = end
-			s.running.Go(func() { play(ctx) })
-		}
-	}
-	s.running.Go(func() {
-		defer stream(nil)
-		for buffer := make([]byte, 2048); ; {
-			count, from, err := socket.ReadFromUDP(buffer)
-			if err != nil {
-				return
-			}
-			answer(Request{Data: buffer[:count], From: from, Socket: socket, Stream: stream})
-		}
-	})
-	return s, nil
 }

@@ -124,6 +124,18 @@ func Patient(settings input.Tracker) input.Tracker {
 	return settings
 }
 
+// Good returns the valid samples that no later event has retracted.
+func Good(events []input.Event) (good []input.Event) {
+	for _, e := range events {
+		if e.Kind == input.Retraction {
+			good = slices.DeleteFunc(good, func(s input.Event) bool { return s.Source == e.Source && s.Time > e.Time })
+		} else if e.IsSample() && !e.Invalid {
+			good = append(good, e)
+		}
+	}
+	return good
+}
+
 // Samples reads until a source has had so many samples from its device, and returns those.
 func Samples(t testing.TB, driver input.Driver, source string, count int) (samples []input.Event) {
 	t.Helper()
@@ -134,7 +146,9 @@ func Samples(t testing.TB, driver input.Driver, source string, count int) (sampl
 		}
 		for _, e := range events {
 			// On a loaded machine a stand-in may pause for long enough that its last sample expires.
-			if e.Source == source && e.Kind != input.StreamStatus && e.Kind != input.Notice && !IsExpiry(e, samples) {
+			if e.Source == source && e.IsSample() && !isExpiry(e, samples) {
+				// It may also be so late for a while that its times are doubted.
+				e.Invalid = e.Invalid && !e.Uncertain
 				samples = append(samples, e)
 			}
 		}
@@ -142,8 +156,8 @@ func Samples(t testing.TB, driver input.Driver, source string, count int) (sampl
 	return samples[:count]
 }
 
-// IsExpiry reports whether an event only says that the sample before it no longer holds.
-func IsExpiry(e input.Event, before []input.Event) bool {
+// isExpiry reports whether an event only says that the sample before it no longer holds.
+func isExpiry(e input.Event, before []input.Event) bool {
 	return e.Invalid && e.DeviceTime == 0 && (len(before) == 0 || e.Time == before[len(before)-1].Time+1)
 }
 
