@@ -16,7 +16,7 @@ import (
 
 // page is a tab of a headless Chromium of the test's own.
 type page struct {
-	t   *testing.T
+	t   testing.TB
 	ctx context.Context
 }
 
@@ -32,7 +32,7 @@ func (p *process) address() (url string) {
 }
 
 // newPage skips the test where Chromium is not installed, and fails it if a script throws.
-func newPage(t *testing.T) *page {
+func newPage(t testing.TB) *page {
 	program, err := exec.LookPath("chromium")
 	if err != nil {
 		t.Skip("needs the package chromium")
