@@ -17,7 +17,8 @@ const (
 )
 
 // Remedy says how a user gets the right to real-time priority.
-const Remedy = `add the line "YOUR_USER - rtprio 20" to /etc/security/limits.conf, then log in again`
+const Remedy = "run `sudo usermod -aG handeye $USER` if handeye came from its Debian package, or else " +
+	`add the line "YOUR_USER - rtprio 20" to /etc/security/limits.conf; then log in again`
 
 // RaiseProcess gives every thread real-time priority. Go hands work from thread to thread, so raising the render
 // thread alone would leave it waiting on the others. Later threads inherit the priority.
