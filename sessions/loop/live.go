@@ -133,7 +133,7 @@ func (r *live) next() (input.Event, error) {
 				return input.Event{}, err
 			}
 		}
-		_, timer := r.stage.nextTimer()
+		_, _, timer := r.nextTimer(now)
 		if err := r.Clock.Wait(earliest(swapAt, timer, r.agenda.next()), r.Queue.Urgent()); err != nil {
 			return input.Event{}, err
 		}
@@ -218,8 +218,8 @@ func (r *live) take(until units.Time) (input.Event, bool) {
 	if r.holding {
 		queued = max(r.held.Arrived, 1)
 	}
-	id, timer := r.stage.nextTimer()
-	switch first := earliest(queued, r.agenda.next(), timer); {
+	id, timer, due := r.nextTimer(until)
+	switch first := earliest(queued, r.agenda.next(), due); {
 	case first == 0 || first > until:
 		return input.Event{}, false
 	case first == queued:
@@ -233,6 +233,13 @@ func (r *live) take(until units.Time) (input.Event, bool) {
 		return e, true
 	}
 	return input.Event{Kind: input.Timer, ID: id, Time: timer, Arrived: until}, true
+}
+
+// nextTimer returns the task's next timer, and when it may be delivered: in a trial, not before silent devices have answered.
+func (r *live) nextTimer(now units.Time) (id int, at, due units.Time) {
+	id, at = r.stage.nextTimer()
+	task, _ := r.supervisor.current()
+	return id, at, r.Queue.Admit(at, now, !r.supervisor.paused && task.InTrial())
 }
 
 // earliest returns the least of the times that are not 0.
