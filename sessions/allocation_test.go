@@ -66,7 +66,7 @@ func startSitting(t testing.TB, trials int, person protocol.Participant) (*Sessi
 	t.Cleanup(s.close)
 	st := station.Virtual(*VirtualSetup(description, r, 0))
 	st.Ends.Tell = func(loop.Line) {}
-	recorder, err := startRecorder(&s.Record, &Sitting{}, false)
+	recorder, err := startRecorder(&s.Record, &Sitting{}, false, func(string) {}, io.Discard)
 	must(err)
 	st.Ends.Recorder = recorder
 	return s, st, recorder

@@ -3,12 +3,14 @@ package sessions
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"handeye/internal/disk"
+	usertable "handeye/internal/table"
 	"handeye/internal/tomlfile"
 	"handeye/protocol"
 	"handeye/protocol/catalog"
@@ -90,18 +92,17 @@ func (d *Design) keep(folder, name string) ([]byte, error) {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(folder, path)
 	}
-	info, err := os.Stat(path)
-	if err != nil {
+	content, err := disk.ReadFile(path, maxFileBytes-d.bytes)
+	switch {
+	case errors.Is(err, disk.ErrNotPlain):
+		return nil, fmt.Errorf("the protocol names %s, which is not a plain file: name the file itself", name)
+	case errors.Is(err, disk.ErrTooLarge):
+		return nil, fmt.Errorf("with %s, the protocol's files are over %d MiB together: use smaller ones", name, maxFileBytes>>20)
+	case err != nil:
 		return nil, fmt.Errorf("the protocol names %s: %w; a path counts from the protocol file's folder", name, err)
 	}
-	if !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("the protocol names %s, which is not a plain file: name the file itself", name)
-	}
-	if d.bytes += info.Size(); d.bytes > maxFileBytes {
-		return nil, fmt.Errorf("with %s, the protocol's files are over %d MiB together: use smaller ones", name, maxFileBytes>>20)
-	}
-	d.Files[name], err = os.ReadFile(path)
-	return d.Files[name], err
+	d.Files[name], d.bytes = content, d.bytes+int64(len(content))
+	return content, usertable.CheckWorkbook(name, content)
 }
 
 // chooseOrder returns the order of conditions that begins as the experimenter's words do, or "" for no words.
@@ -115,7 +116,7 @@ func chooseOrder(words string, orders []string) (string, error) {
 		}
 	}
 	if len(orders) == 0 {
-		return "", fmt.Errorf("this protocol has no order of conditions to choose: leave --order out")
+		return "", errors.New("this protocol has no order of conditions to choose: leave --order out")
 	}
 	return "", fmt.Errorf("--order %s is not an order of this protocol: use %s", words, strings.Join(orders, " or "))
 }

@@ -122,10 +122,13 @@ func (l *Lab) Resume(ctx context.Context, dir, rigPath, touch string, overrides 
 		return err
 	}
 	defer s.close()
+	if err := s.acceptLoss(l.Messages); err != nil {
+		return err
+	}
 	defer s.report(l.Report, l.Messages)
 	if s.Complete() {
 		fmt.Fprintln(l.Messages, "The session is already complete. Its tables are up to date.")
-		return l.conclude(s, s.writeDerivedFiles())
+		return l.conclude(s, s.writeDerivedFiles(l.Messages))
 	}
 	bench := Bench{Overrides: overrides}
 	if bench.Rig, err = s.nextRig(rigPath, touch, l.Messages); err != nil {

@@ -2,18 +2,15 @@
 package sessions
 
 import (
-	"errors"
 	"fmt"
-	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
+	"time"
 
 	"handeye/internal/tomlfile"
 	"handeye/protocol"
 	"handeye/protocol/catalog"
 	"handeye/sessions/journal"
+	"handeye/units"
 )
 
 // The files of a session.
@@ -31,12 +28,18 @@ type Record struct {
 	// Columns and Trials are those of trials.csv. A value is a string, a bool, an int64, a float64, or nil if unknown.
 	Columns []protocol.Column
 	Trials  [][]any
+	// Gaps are where records are lost. Trials holds all that are whole, on both sides.
+	Gaps []Gap
+	// Flips are wrong bits that were read as they had been written, and so cost nothing.
+	Flips []journal.Flip
 
 	records uint32
 	// whole is where the last whole record ends, and size where the file does.
 	whole, size int64
-	// lost is how much shorter the journal is than it once was.
-	lost int64
+	// headless means that the first record is lost, and Header is the copy in session.json.
+	headless bool
+	// table holds as CSV the trials that have been asked for so far.
+	table *table
 }
 
 // Sitting is one run of the program on a session.
@@ -44,7 +47,20 @@ type Sitting struct {
 	journal.Sitting
 	// Ending is nil if the sitting crashed, or is still going on.
 	Ending *journal.Ending `json:"ending"`
+	// Guessed means that damage took its record, and session.json has none. Its rig is that of the sitting before.
+	Guessed bool `json:"-"`
 }
+
+// Occasion is a place in a session.
+type Occasion struct {
+	Sitting *Sitting
+	Time    units.Time
+	// Trials is how many had been recorded before.
+	Trials int
+}
+
+// Wall returns the moment on the wall clock of its sitting.
+func (m Occasion) Wall() time.Time { return m.Sitting.Started.Add(m.Time.Sub(m.Sitting.Clock)) }
 
 // Complete reports whether nothing is left to resume.
 func (r *Record) Complete() bool {
@@ -61,7 +77,7 @@ func (r *Record) lastSitting() *Sitting {
 
 // Protocol returns the session's settings, which may be those of one of the program's own tasks.
 func (r *Record) Protocol(own ...catalog.Entry) (protocol.Protocol, error) {
-	p, err := catalog.Load(&tomlfile.File{Name: "the protocol in " + r.Dir, Text: []byte(r.Header.Protocol), Generated: true}, own...)
+	p, err := catalog.Load(&tomlfile.File{Name: "the protocol in " + r.Dir, Text: []byte(r.Header.Protocol), Generated: true, Stored: true}, own...)
 	if user, ok := p.(protocol.FileUser); ok && err == nil {
 		err = user.ReadFiles(func(name string) ([]byte, error) {
 			content, kept := r.Header.Files[name]
@@ -74,105 +90,18 @@ func (r *Record) Protocol(own ...catalog.Entry) (protocol.Protocol, error) {
 	return p, err
 }
 
-// Read returns a session's trials from its journal, without replaying them. It fails on any damage.
-func Read(dir string) (*Record, error) {
-	record := &Record{}
-	return record, record.read(dir, func() (stepVisitor, error) { return nil, nil })
-}
-
-type stepVisitor func(step *journal.Step, sitting *journal.Sitting) error
-
-// read goes through a journal. Once the header is in, it asks start for a function to give each step to, or nil.
-func (r *Record) read(dir string, start func() (stepVisitor, error)) error {
-	return withJournal(dir, func(reader *journal.Reader, size int64) error {
-		*r = Record{Dir: dir, Header: reader.Session, Columns: slices.Concat(reader.Session.Columns, stampColumns()), size: size}
-		visit, err := start()
-		for err == nil {
-			var record journal.Record
-			if record, err = reader.Next(); err == nil {
-				err = r.take(record, visit)
-			}
-		}
-		if !errors.Is(err, io.EOF) {
-			return err
-		}
-		r.records, r.whole = reader.Whole()
-		return nil
-	})
-}
-
-func withJournal(dir string, use func(reader *journal.Reader, size int64) error) error {
-	file, err := os.Open(filepath.Join(dir, JournalFile))
-	if err != nil {
-		return notASession(dir, err)
-	}
-	defer func() { _ = file.Close() }()
-	info, err := file.Stat()
-	if err != nil {
-		return err
-	}
-	reader, err := journal.Open(file, info.Size())
-	if err == nil {
-		err = use(reader, info.Size())
-	}
-	if err != nil {
-		return fmt.Errorf("%s: %w", dir, err)
-	}
-	return nil
-}
-
-func notASession(dir string, err error) error {
-	if errors.Is(err, fs.ErrPermission) {
-		return err
-	}
-	return fmt.Errorf("%s is not a session, as it has no %s: name a folder such as data/P01/pointing-01", dir, JournalFile)
-}
-
-func (r *Record) take(record journal.Record, visit stepVisitor) error {
-	if record.Kind == journal.KindSitting {
-		sitting := &Sitting{}
-		r.Sittings = append(r.Sittings, sitting)
-		return record.Decode(&sitting.Sitting)
-	}
-	sitting := r.lastSitting()
-	switch {
-	case sitting == nil || sitting.Ending != nil:
-		return fmt.Errorf("the journal's record at byte %d belongs to no sitting", record.Offset)
-	case record.Kind == journal.KindEnding:
-		return record.Decode(&sitting.Ending)
-	case record.Kind == journal.KindResults || record.Kind == journal.KindSteps && visit != nil:
-		return r.takeSteps(record, &sitting.Sitting, visit)
-	}
-	return nil
-}
-
-func (r *Record) takeSteps(record journal.Record, sitting *journal.Sitting, visit stepVisitor) error {
-	var steps []journal.Step
-	if err := record.Decode(&steps); err != nil {
-		return err
-	}
-	for i := range steps {
-		if visit != nil {
-			if err := visit(&steps[i], sitting); err != nil {
-				return fmt.Errorf("after %d trials, in sitting %d: %w", len(r.Trials), sitting.Number, err)
-			}
-		}
-		for _, cells := range steps[i].Trials {
-			if len(cells) != len(r.Header.Columns) {
-				return fmt.Errorf("the journal's record at byte %d has a trial of the wrong length", record.Offset)
-			}
-			r.Trials = append(r.Trials, slices.Concat(cells, stamps(&r.Header, sitting)))
-		}
-	}
-	return nil
+// addTrial adds a trial of the last sitting.
+func (r *Record) addTrial(cells []any) {
+	r.Trials = append(r.Trials, slices.Concat(cells, stamps(&r.Header, &r.lastSitting().Sitting)))
 }
 
 // trialsCSV returns what trials.csv should hold.
 func (r *Record) trialsCSV() []byte {
-	t := newTable(r.Columns)
-	t.addHeader()
-	for _, trial := range r.Trials {
-		t.addRow(trial, nil)
+	if r.table == nil {
+		r.table = newTable(r.Columns)
 	}
-	return t.Bytes()
+	for _, trial := range r.Trials[r.table.rows:] {
+		r.table.addRow(trial)
+	}
+	return r.table.Bytes()
 }

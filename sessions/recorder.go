@@ -1,12 +1,11 @@
 package sessions
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
+	"io"
 	"runtime"
-	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -24,11 +23,14 @@ const (
 	mostStepsWithResults = 24
 )
 
+var errNearlyFull = errors.New("the disk is nearly full")
+
 // recorder writes a sitting to disk on a goroutine of its own. Each trial reaches the journal first, then trials.csv.
 type recorder struct {
 	record  *Record
-	stamps  []any
 	virtual bool
+	// stop asks for the sitting to end between trials.
+	stop func(reason string)
 
 	filling  *batch
 	batches  int
@@ -36,31 +38,30 @@ type recorder struct {
 	full     chan *batch
 	unsaved  sync.WaitGroup // batches with results
 	finished chan struct{}
-	failure  atomic.Pointer[error]
+	// trouble is why no further trial may begin.
+	trouble atomic.Pointer[error]
 
-	journalFile, trialsFile *os.File
-	journal                 *journal.Writer
-	rows                    *table // not yet in trials.csv
-	unsynced                int
+	store    *store
+	journal  *journal.Writer
+	tabled   int // bytes of trials.csv
+	unsynced int
+	// unencodable is set by a step that no journal can hold, which only a task of one's own can make.
+	unencodable error
 }
 
 // startRecorder opens a sitting in the journal.
-func startRecorder(record *Record, sitting *Sitting, virtual bool) (*recorder, error) {
-	r := &recorder{
-		record: record, stamps: stamps(&record.Header, &sitting.Sitting), virtual: virtual, rows: newTable(record.Columns),
-		batches: readyBatches, free: make(chan *batch, mostBatches), full: make(chan *batch, mostBatches), finished: make(chan struct{}),
-	}
-	sitting.LostBytes = record.lost
-	var err error
-	if r.journalFile, err = os.OpenFile(filepath.Join(record.Dir, JournalFile), os.O_WRONLY|os.O_APPEND, 0); err != nil {
+func startRecorder(record *Record, sitting *Sitting, virtual bool, stop func(string), messages io.Writer) (*recorder, error) {
+	store, err := openStore(record.Dir, record.size, messages)
+	if err != nil {
 		return nil, err
 	}
-	r.journal = journal.NewWriter(r.journalFile, record.records)
-	if r.trialsFile, err = os.OpenFile(filepath.Join(record.Dir, TrialsFile), os.O_WRONLY|os.O_APPEND, 0); err == nil {
-		err = r.writeNow(journal.KindSitting, sitting.Clock, &sitting.Sitting)
+	r := &recorder{
+		record: record, virtual: virtual, stop: stop, store: store, journal: journal.NewWriter(&store.pending, record.records), tabled: len(record.trialsCSV()),
+		batches: readyBatches, free: make(chan *batch, mostBatches), full: make(chan *batch, mostBatches), finished: make(chan struct{}),
 	}
-	if err != nil {
-		return nil, errors.Join(err, r.journalFile.Close())
+	if err := r.writeNow(journal.KindSitting, sitting.Clock, &sitting.Sitting); err != nil {
+		store.close()
+		return nil, fmt.Errorf("the sitting cannot begin: %w; make room, or copy the session to a sound disk", err)
 	}
 	record.Sittings = append(record.Sittings, sitting)
 	r.filling = newBatch()
@@ -96,8 +97,8 @@ func (r *recorder) Await() error {
 	if !r.virtual {
 		r.unsaved.Wait()
 	}
-	if failure := r.failure.Load(); failure != nil {
-		return *failure
+	if trouble := r.trouble.Load(); trouble != nil {
+		return *trouble
 	}
 	return nil
 }
@@ -105,12 +106,8 @@ func (r *recorder) Await() error {
 func (r *recorder) drain() {
 	defer close(r.finished)
 	for b := range r.full {
-		// After a failed write nothing more is appended, so that the journal ends in a torn record and not in damage.
-		if r.failure.Load() == nil {
-			if err := r.write(b); err != nil {
-				failure := fmt.Errorf("the session cannot be saved: %w; make room on the disk, then resume", err)
-				r.failure.Store(&failure)
-			}
+		if err := r.write(b); err != nil && r.trouble.CompareAndSwap(nil, &err) {
+			r.stop(err.Error()) // in a rest or a pause nothing is awaited
 		}
 		if b.hasResults() {
 			if !r.virtual {
@@ -123,71 +120,88 @@ func (r *recorder) drain() {
 	}
 }
 
+// write goes on encoding after the disk has failed, so that the rest can be kept elsewhere.
 func (r *recorder) write(b *batch) error {
-	if !b.hasResults() {
-		return r.journal.Write(journal.KindSteps, b.time(), b.steps)
-	}
-	steps, at := b.steps, b.time()
-	if last := len(steps) - 1; last > mostStepsWithResults {
-		if err := r.journal.Write(journal.KindSteps, at, steps[:last]); err != nil {
-			return err
+	steps, at, kind := b.steps, b.time(), journal.KindSteps
+	if last := len(steps) - 1; b.hasResults() {
+		if kind = journal.KindResults; last > mostStepsWithResults {
+			r.encode(journal.KindSteps, at, steps[:last])
+			steps, at = steps[last:], max(at, steps[last].Event.Arrived)
 		}
-		steps, at = steps[last:], max(at, steps[last].Event.Arrived)
+		r.unsynced++
 	}
-	if err := r.journal.Write(journal.KindResults, at, steps); err != nil {
-		return err
+	if r.encode(kind, at, steps); r.unencodable == nil {
+		for _, cells := range steps[len(steps)-1].Trials {
+			r.record.addTrial(cells)
+		}
 	}
-	for _, cells := range b.steps[len(b.steps)-1].Trials {
-		trial := slices.Concat(cells, r.stamps)
-		r.record.Trials = append(r.record.Trials, trial)
-		r.rows.addRow(trial, nil)
+	switch due := r.unsynced > 0 && !r.virtual || r.unsynced == virtualTrialsPerSync; {
+	case due:
+		return r.sync()
+	case r.virtual:
+		return r.outcome(false)
 	}
-	if r.unsynced++; r.virtual && r.unsynced < virtualTrialsPerSync {
-		return nil
+	return r.outcome(r.store.save(false, nil))
+}
+
+func (r *recorder) encode(kind journal.Kind, at units.Time, value any) {
+	// Steps after one that is missing could never be replayed.
+	if r.unencodable == nil || kind == journal.KindEnding {
+		r.unencodable = cmp.Or(r.journal.Write(kind, at, value), r.unencodable)
 	}
-	return r.sync()
 }
 
 func (r *recorder) sync() error {
-	r.unsynced = 0
-	if err := r.journalFile.Sync(); err != nil {
-		return err
+	rows := r.record.trialsCSV()[r.tabled:]
+	r.unsynced, r.tabled = 0, r.tabled+len(rows)
+	return r.outcome(r.store.save(true, rows))
+}
+
+func (r *recorder) outcome(nearlyFull bool) error {
+	if r.store.failure != nil {
+		return fmt.Errorf("the session cannot be saved: %w", r.store.failure)
 	}
-	_, err := r.rows.WriteTo(r.trialsFile)
-	return err
+	if nearlyFull && !r.virtual {
+		return errNearlyFull
+	}
+	return r.unencodable
 }
 
 // writeNow saves one record while the goroutine is not running, and notes how long the journal then is.
 func (r *recorder) writeNow(kind journal.Kind, at units.Time, value any) error {
-	if err := r.journal.Write(kind, at, value); err != nil {
-		return err
-	}
-	if err := r.journalFile.Sync(); err != nil {
-		return err
-	}
-	info, err := r.journalFile.Stat()
-	if err == nil {
-		r.record.whole, r.record.size = info.Size(), info.Size()
-	}
-	return err
+	r.encode(kind, at, value)
+	_ = r.sync() // a disk that is only nearly full has taken it
+	r.record.whole, r.record.size = r.store.safe, r.store.safe
+	return r.store.failure
 }
 
-// finish saves all that is left, and closes the sitting.
+// finish closes the sitting. If the disk has failed, it keeps the rest elsewhere, and says what to do.
 func (r *recorder) finish(ending *journal.Ending, at units.Time) error {
+	defer r.store.close()
 	if len(r.filling.steps) > 0 {
 		r.handOver()
 	}
 	close(r.full)
 	<-r.finished
-	err := r.Await()
-	if err == nil {
-		err = errors.Join(r.sync(), r.trialsFile.Sync())
+	if r.unencodable != nil {
+		ending.Complete, ending.Reason = false, r.unencodable.Error()
 	}
-	if err == nil {
-		err = r.writeNow(journal.KindEnding, at, ending)
-	}
-	if err == nil {
+	if r.writeNow(journal.KindEnding, at, ending) == nil {
 		r.record.lastSitting().Ending = ending
+		return r.unencodable
 	}
-	return errors.Join(err, r.journalFile.Close(), r.trialsFile.Close())
+	failure := r.outcome(false)
+	if r.virtual {
+		return fmt.Errorf("%w\nMake room, or copy the session to a sound disk, and then resume", failure)
+	}
+	offset, write := r.store.rest()
+	switch folder, err := shelter(&r.record.Header, offset, write); {
+	case err != nil:
+		return fmt.Errorf("%w\nNo other disk would take the rest either (%w), so the last trial may be lost. Make room, and resume runs it again", failure, err)
+	case offset == 0:
+		return fmt.Errorf("%w\nNo trial is lost: the whole session is kept in %s. Move that to %s, and then resume", failure, folder, r.record.Dir)
+	default:
+		return fmt.Errorf("%w\nNo trial is lost: the rest is kept in %s. Make room, or copy the session to a sound disk; "+
+			"then resume or repair it as this user, before this computer restarts", failure, folder)
+	}
 }

@@ -10,7 +10,6 @@ import (
 	"runtime"
 	"slices"
 	"sort"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -20,7 +19,7 @@ import (
 	"handeye/units"
 )
 
-// Review is a session read for a report or an export, as far as its journal is sound.
+// Review is a session read for a report or an export.
 type Review struct {
 	Record
 	// Name is that of the session's folder, such as pointing-01.
@@ -30,7 +29,7 @@ type Review struct {
 	Notes    []Note
 	// Problems says what is missing, and why. An unfinished session has none for that alone.
 	Problems []string
-	// Damaged means that the journal has lost something, or holds more than could be read.
+	// Damaged means that the journal has Gaps.
 	Damaged bool
 
 	// task stands where the session stopped. It is nil before Replay, or if that failed.
@@ -39,68 +38,81 @@ type Review struct {
 	own []catalog.Entry
 }
 
-// Occasion is a place in a session.
-type Occasion struct {
-	Sitting *Sitting
-	Time    units.Time
-	// Trials is how many had been recorded before.
-	Trials int
-}
-
-// Wall returns the moment on the wall clock of its sitting.
-func (m Occasion) Wall() time.Time { return m.Sitting.Started.Add(m.Time.Sub(m.Sitting.Clock)) }
-
 // Note is a journalled result that is not a trial.
 type Note struct {
 	Occasion
 	journal.Note
 }
 
-// ReadReview reads a session's trials and notes. It fails only if the journal cannot be opened.
+// Read returns every whole trial in a session's journal, without replaying them. The caller must pass on its Damage.
+func Read(dir string) (*Record, error) {
+	r, err := ReadReview(dir)
+	if err != nil {
+		return nil, err
+	}
+	return &r.Record, nil
+}
+
+// ReadReview reads a session's trials and notes. It fails only if the journal cannot be read at all.
 func ReadReview(dir string) (*Review, error) {
 	absolute, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, err
 	}
-	summary, _ := readSummary(dir) // it only tells how long the journal once was
+	scan, err := OpenScan(dir)
+	if err != nil {
+		return nil, err
+	}
+	defer scan.Close()
 	r := &Review{Name: filepath.Base(absolute)}
-	return r, withJournal(dir, func(reader *journal.Reader, size int64) error {
-		r.Record = Record{Dir: dir, Header: reader.Session, Columns: slices.Concat(reader.Session.Columns, stampColumns()), size: size}
-		var err error
-		for err == nil {
-			_, r.whole = reader.Whole()
-			var record journal.Record
-			if record, err = reader.Next(); err == nil && (record.Kind != journal.KindSteps || r.lastSitting() == nil) {
-				err = r.take(record, r.takeResults)
-			}
+	for {
+		record, err := scan.Next()
+		if errors.Is(err, io.EOF) {
+			r.Record, r.Problems, r.Damaged = scan.Record, scan.Damage(), len(scan.Gaps) > 0
+			return r, nil
+		} else if err != nil {
+			return nil, fmt.Errorf("%s: %w", dir, err)
 		}
-		if !errors.Is(err, io.EOF) {
-			r.problem("%v; only the %d trials before that are used", err, len(r.Trials))
-		} else if r.whole < summary.JournalBytes {
-			r.problem("the journal is damaged or cut short at byte %d, after %d trials, and had more", r.whole, len(r.Trials))
+		if record.Kind == journal.KindResults && !r.takeResults(record, &scan.Record) {
+			scan.Reject(record)
 		}
-		r.Recorded, r.Damaged = r.Recorded[:len(r.Trials)], len(r.Problems) > 0
-		return nil
-	})
+	}
+}
+
+// resultStep is a journal.Step without the parts that are slow to decode.
+type resultStep struct {
+	Event  *struct{ Time, Arrived units.Time }
+	Trials [][]any
+	Notes  []journal.Note
+}
+
+// takeResults reports whether the record made sense. If not, it takes nothing.
+func (r *Review) takeResults(record journal.Record, into *Record) bool {
+	var steps []resultStep
+	misfit := func(cells []any) bool { return len(cells) != len(into.Header.Columns) }
+	if record.Decode(&steps) != nil || slices.ContainsFunc(steps, func(s resultStep) bool { return slices.ContainsFunc(s.Trials, misfit) }) {
+		return false
+	}
+	sitting := into.lastSitting()
+	for _, step := range steps {
+		at := Occasion{sitting, sitting.Clock, len(into.Trials)}
+		if step.Event != nil {
+			at.Time = max(step.Event.Time, step.Event.Arrived)
+		}
+		for _, cells := range step.Trials {
+			into.addTrial(cells)
+			r.Recorded = append(r.Recorded, at)
+			at.Trials++
+		}
+		for _, note := range step.Notes {
+			r.Notes = append(r.Notes, Note{at, note})
+		}
+	}
+	return true
 }
 
 func (r *Review) problem(format string, values ...any) {
 	r.Problems = append(r.Problems, fmt.Sprintf(format, values...))
-}
-
-func (r *Review) takeResults(step *journal.Step, _ *journal.Sitting) error {
-	at := Occasion{r.lastSitting(), r.lastSitting().Clock, len(r.Trials)}
-	if step.Event != nil {
-		at.Time = max(step.Event.Time, step.Event.Arrived)
-	}
-	for range step.Trials {
-		r.Recorded = append(r.Recorded, at)
-		at.Trials++
-	}
-	for _, note := range step.Notes {
-		r.Notes = append(r.Notes, Note{at, note})
-	}
-	return nil
 }
 
 // ReadReviews reads every session at or below a folder. It also returns why any was left out.
@@ -172,16 +184,16 @@ func (r *Review) Tables() []protocol.Table {
 	return nil
 }
 
-// Summary returns the task's own account of its results, once the session has been replayed.
+// Summary returns the task's own account of its results, once the session has been replayed to its last trial.
 func (r *Review) Summary() string {
-	if summarizer, ok := r.task.(protocol.Summarizer); ok {
+	if summarizer, ok := r.task.(protocol.Summarizer); ok && r.trialsPastGap() == 0 {
 		return summarizer.Summary()
 	}
 	return ""
 }
 
-// FormatCell gives a value as trials.csv does.
-func FormatCell(cell any, decimals int) string { return formatCell(cell, decimals) }
+// Forget frees what Replay kept.
+func (r *Review) Forget() { r.task = nil }
 
 // OccasionAt places a time on a sitting's clock among the trials.
 func (r *Review) OccasionAt(sitting *Sitting, at units.Time) Occasion {

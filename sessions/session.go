@@ -1,17 +1,13 @@
 package sessions
 
 import (
-	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
 
 	"github.com/gofrs/flock"
 
-	"handeye/internal/disk"
 	"handeye/protocol"
 	"handeye/protocol/calibration"
 	"handeye/protocol/catalog"
@@ -26,32 +22,50 @@ type Session struct {
 	task     protocol.Task
 	loop     *loop.Loop
 	lock     *flock.Flock
+	// These had been saved and are gone. The next sitting records them.
+	lostBytes  int64
+	lostTrials int
+	// diskFailed means that nothing more should be asked of the session's disk.
+	diskFailed bool
 }
 
 // Cast returns the simulated person of a session.
 type Cast func(task protocol.Task, header *journal.Session) (protocol.Participant, error)
 
-// Replay returns a session with its task as it stands after the last event. It changes nothing.
+// Replay returns a session with its task as it stands after the last event before any gap. It changes nothing.
 func Replay(dir string) (*Session, error) { return replay(dir, nil) }
 
-// Task returns the session's task.
+// Task returns the session's task, or nil if the journal has lost its beginning.
 func (s *Session) Task() protocol.Task { return s.task }
 
-// replay fails at any damage, or any difference between the journal and the task. Cast may be nil.
+// replay fails at any difference between the journal and the task. Cast may be nil.
 func replay(dir string, cast Cast, own ...catalog.Entry) (*Session, error) {
-	s := &Session{}
-	err := s.read(dir, func() (stepVisitor, error) {
-		if err := s.build(cast, own...); err != nil {
-			return nil, err
-		}
-		return func(step *journal.Step, sitting *journal.Sitting) error {
-			return s.loop.Replay(step, sitting, s.Header.Columns)
-		}, nil
-	})
-	if err == nil && s.Complete() && (s.loop.Ended() == nil || !s.loop.Ended().Complete) {
-		err = fmt.Errorf("%s: the journal calls the session complete, but the task has trials left", dir)
+	record, err := Read(dir)
+	if err != nil {
+		return nil, err
 	}
-	return s, err
+	s := &Session{Record: *record}
+	if s.headless {
+		return s, nil
+	}
+	if err := s.build(cast, own...); err != nil {
+		return nil, fmt.Errorf("%s: %w", dir, err)
+	}
+	trials := 0
+	err = s.eachStep(context.Background(), s.sound(), func(step *journal.Step, sitting *Sitting, _ int64) error {
+		if err := s.loop.Replay(step, &sitting.Sitting, s.Header.Columns); err != nil {
+			return fmt.Errorf("after %d trials, in sitting %d: %w", trials, sitting.Number, err)
+		}
+		trials += len(step.Trials)
+		return nil
+	})
+	if ended := s.loop.Ended(); err == nil && len(s.Gaps) == 0 && s.Complete() && (ended == nil || !ended.Complete) {
+		err = errors.New("the journal calls the session complete, but the task has trials left")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w\nIts checksums are sound, so it was either rewritten or made by other rules: try the program that made it, handeye %s", dir, err, s.Header.Program)
+	}
+	return s, nil
 }
 
 func (s *Session) build(cast Cast, own ...catalog.Entry) (err error) {
@@ -84,23 +98,22 @@ func prelude(setup *protocol.Setup) protocol.Task {
 	return calibration.NewDriftCheck()
 }
 
-// open takes a session for this process alone, replays it, and brings trials.csv into line with the journal.
-func open(dir string, cast Cast, messages io.Writer, own ...catalog.Entry) (*Session, error) {
-	if _, err := os.Stat(filepath.Join(dir, JournalFile)); err != nil {
-		return nil, notASession(dir, err)
+// open takes a session for this process alone, mends what can be mended exactly, and replays it.
+func open(dir string, cast Cast, messages io.Writer, own ...catalog.Entry) (s *Session, err error) {
+	if err := checkIsSession(dir); err != nil {
+		return nil, err
 	}
-	lock := flock.New(filepath.Join(dir, lockFile), flock.SetPermissions(0o666))
+	lock := newLock(dir)
 	if got, err := lock.TryLock(); err != nil {
-		return nil, fmt.Errorf("%w: a session can go on only in a folder that you can write to", err)
+		return nil, fmt.Errorf("%w: copy the session to a folder that you can write to", err)
 	} else if !got {
 		return nil, fmt.Errorf("%s is in use by another handeye: stop that one first", dir)
 	}
-	s, err := replay(dir, cast, own...)
-	if err != nil {
-		err = fmt.Errorf("%w\nNothing was changed. Restore the folder from a copy, or begin another session with --new-session", err)
-	} else {
-		s.noticeLoss(messages)
-		err = s.mendTrials(messages)
+	if err = restoreUnsaved(dir, messages); err == nil {
+		s, err = replay(dir, cast, own...)
+	}
+	if err == nil {
+		err = s.mendFlips(messages)
 	}
 	if err != nil {
 		_ = lock.Close()
@@ -112,42 +125,6 @@ func open(dir string, cast Cast, messages io.Writer, own ...catalog.Entry) (*Ses
 
 func (s *Session) close() { _ = s.lock.Close() } // the system frees the lock at exit in any case
 
-// noticeLoss warns of a journal that no crash can have left so short, such as one that was copied in part.
-func (s *Session) noticeLoss(messages io.Writer) {
-	if earlier, err := readSummary(s.Dir); err == nil && earlier.JournalBytes > s.whole {
-		s.lost = earlier.JournalBytes - s.whole
-		fmt.Fprintf(messages, "WARNING: the journal is %d bytes shorter than it was, with %d trials where there were %d or more. "+
-			"If you have a whole copy, stop and use that. Otherwise the lost trials are run again, and the journal says so.\n", s.lost, len(s.Trials), earlier.Trials)
-	}
-}
-
-// mendTrials completes a trials.csv that a crash left short. One that says anything else is kept under another name.
-func (s *Session) mendTrials(messages io.Writer) error {
-	path, want := filepath.Join(s.Dir, TrialsFile), s.trialsCSV()
-	have, err := os.ReadFile(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	if bytes.Equal(have, want) {
-		return nil
-	}
-	for number := 1; !bytes.HasPrefix(want, have); number++ {
-		kept := fmt.Sprintf("%s.kept-%d", path, number)
-		if _, err := os.Lstat(kept); err == nil {
-			continue
-		}
-		if err := disk.Rename(path, kept); err != nil {
-			return err
-		}
-		fmt.Fprintf(messages, "%s did not match the journal's %d trials. It is kept as %s, and written afresh.\n", TrialsFile, len(s.Trials), kept)
-		break
-	}
-	return disk.Replace(path, func(out io.Writer) error {
-		_, err := out.Write(want)
-		return err
-	})
-}
-
 // results returns the task's own summary, marked if it is simulated.
 func (s *Session) results() string {
 	var text string
@@ -158,19 +135,4 @@ func (s *Session) results() string {
 		text += summarizer.Summary()
 	}
 	return text
-}
-
-// writeDerivedFiles writes the task's further tables, and session.json last.
-func (s *Session) writeDerivedFiles() error {
-	if tabulator, ok := s.task.(protocol.Tabulator); ok {
-		for _, derived := range tabulator.Tables() {
-			err := disk.Replace(filepath.Join(s.Dir, derived.Name+".csv"), func(out io.Writer) error {
-				return WriteTable(out, derived, s.Header.Simulated != nil)
-			})
-			if err != nil {
-				return err
-			}
-		}
-	}
-	return s.writeSummary(s.results())
 }

@@ -3,12 +3,15 @@ package sessions
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"runtime"
 	"runtime/debug"
 	"time"
 
+	"handeye/input"
+	"handeye/internal/priority"
 	"handeye/sessions/journal"
 	"handeye/sessions/loop"
 	"handeye/sessions/station"
@@ -21,22 +24,22 @@ const garbageAllowance = 256 << 20
 // sit runs the session on a station until it is complete or stopped. The console may be nil.
 func (s *Session) sit(ctx context.Context, st *station.Station, console *feed.Feed, messages io.Writer) error {
 	virtual := s.Header.Simulated != nil && s.Header.Simulated.Virtual != nil
-	sitting := &Sitting{Sitting: journal.Sitting{
-		Number: len(s.Sittings) + 1, Started: time.Now(), Clock: st.Ends.Clock.Now(), Program: Version(), Follows: s.whole,
-		Setup: st.Setup, Rig: st.Rig, Devices: st.Devices, Overrides: st.Overrides, Check: st.Findings,
-	}}
-	if last := s.lastSitting(); last != nil && (last.Rig.Text != st.Rig.Text || last.Rig.Touch != st.Rig.Touch) {
-		sitting.RigChanged = true
-		fmt.Fprintln(messages, "The rig has changed since the last sitting. The journal keeps both.")
-	}
-	recorder, err := startRecorder(&s.Record, sitting, virtual)
+	sitting := s.nextSitting(st, messages)
+	stop := func(reason string) { st.Ends.Queue.Push(input.Event{Kind: input.Stop, Name: reason}) }
+	recorder, err := startRecorder(&s.Record, sitting, virtual, stop, messages)
 	if err != nil {
+		s.diskFailed = true
 		return err
 	}
+	// Only now that the journal has noted any loss may the files that showed it be replaced.
+	if err = cmp.Or(s.mendTrials(messages), s.writeSummary(s.results())); err != nil {
+		err = fmt.Errorf("the sitting cannot begin: %w; make room, or close the program that has that file open", err)
+	}
 	ending := &journal.Ending{}
-	if err = s.writeSummary(s.results()); err == nil {
+	if err == nil {
 		if !virtual {
 			defer holdGarbage()()
+			defer priority.RefuseSuspension()()
 		}
 		var watched loop.Recorder = recorder
 		if console != nil {
@@ -48,16 +51,41 @@ func (s *Session) sit(ctx context.Context, st *station.Station, console *feed.Fe
 	ending.Ended, ending.Streams = time.Now(), st.Health()
 	saveErr := recorder.finish(ending, st.Ends.Clock.Now())
 	st.Close()
-	if saveErr == nil {
-		saveErr = s.writeDerivedFiles()
+	tellEnding(sitting, ending, messages)
+	if s.diskFailed = saveErr != nil; s.diskFailed {
+		return saveErr
 	}
+	if errors.Is(recorder.Await(), errNearlyFull) && !ending.Complete {
+		err = fmt.Errorf("%w, so the session stopped between trials. No trial is lost: make room, and then resume", errNearlyFull)
+	}
+	return errors.Join(err, s.writeDerivedFiles(messages))
+}
+
+func (s *Session) nextSitting(st *station.Station, messages io.Writer) *Sitting {
+	sitting := &Sitting{Sitting: journal.Sitting{
+		Number: len(s.Sittings) + 1, Started: time.Now(), Clock: st.Ends.Clock.Now(), Program: Version(),
+		Follows: s.whole, LostBytes: s.lostBytes, LostTrials: s.lostTrials,
+		Setup: st.Setup, Rig: st.Rig, Devices: st.Devices, Overrides: st.Overrides, Check: st.Findings,
+	}}
+	if last := s.lastSitting(); last != nil && (last.Rig.Text != st.Rig.Text || last.Rig.Touch != st.Rig.Touch) {
+		sitting.RigChanged = true
+		fmt.Fprintln(messages, "The rig has changed since the last sitting. The journal keeps both.")
+	}
+	return sitting
+}
+
+func tellEnding(sitting *Sitting, ending *journal.Ending, messages io.Writer) {
 	for _, stream := range ending.Streams {
 		fmt.Fprintln(messages, stream)
 	}
 	if ending.MissedFrames > 0 {
 		fmt.Fprintf(messages, "%d refreshes were missed.\n", ending.MissedFrames)
 	}
-	return cmp.Or(err, saveErr)
+	// Round(0) leaves only the wall clock's reading.
+	if jump := ending.Ended.Round(0).Sub(sitting.Started.Round(0)) - ending.Ended.Sub(sitting.Started); jump.Abs() > time.Second {
+		fmt.Fprintf(messages, "The wall clock jumped by %v during the sitting. No trial's times depend on it, but times of day "+
+			"count from the sitting's start: allow for that if you match them with another machine's.\n", jump.Round(time.Second))
+	}
 }
 
 // holdGarbage keeps the collector from running during trials. The recorder runs it between them.

@@ -19,7 +19,9 @@ import (
 	"handeye/sessions/journal"
 )
 
-const lockFile = ".lock"
+func newLock(folder string) *flock.Flock {
+	return flock.New(filepath.Join(folder, ".lock"), flock.SetPermissions(0o666))
+}
 
 var (
 	participantCode = regexp.MustCompile(`^[\pL\pN]([\pL\pM\pN_. -]{0,58}[\pL\pM\pN_-])?$`)
@@ -67,7 +69,7 @@ func Admit(data, participant string, force bool) error {
 	earlier, _ := Find(filepath.Join(data, participant)) // a new participant has no folder yet
 	for _, dir := range earlier {
 		if s, err := readSummary(dir); err != nil || !s.Complete {
-			return fmt.Errorf("%s has an unfinished session. Go on with it:\n  handeye resume %s\nor add --new-session to leave it as it is and begin another", participant, Quote(dir))
+			return fmt.Errorf("%s has an unfinished session. Unless it is running now, go on with it:\n  handeye resume %s\nor add --new-session to leave it as it is and begin another", participant, Quote(dir))
 		}
 	}
 	return nil
@@ -87,7 +89,7 @@ func create(data, name string, header *journal.Session, orders []string, force b
 		return "", fmt.Errorf("%w: name a folder of your own with --data", err)
 	}
 	// Two rigs that share a folder must not take the same number, or the same turn in the counterbalancing.
-	lock := flock.New(filepath.Join(data, lockFile), flock.SetPermissions(0o666))
+	lock := newLock(data)
 	if err := lock.Lock(); err != nil {
 		return "", fmt.Errorf("%w: name a folder of your own with --data", err)
 	}
@@ -100,12 +102,13 @@ func create(data, name string, header *journal.Session, orders []string, force b
 	// The folder gets its name only once it holds a journal, so that a crash cannot leave half a session.
 	home := filepath.Join(data, header.Plan.Participant)
 	draft := filepath.Join(home, ".draft")
-	if err := os.MkdirAll(draft, 0o777); err != nil {
-		return "", err
+	err := os.MkdirAll(draft, 0o777)
+	if err == nil {
+		disk.SyncFolder(data)
+		err = disk.Replace(filepath.Join(draft, JournalFile), func(out io.Writer) error { return journal.Create(out, header) })
 	}
-	disk.SyncFolder(data)
-	if err := disk.Replace(filepath.Join(draft, JournalFile), func(out io.Writer) error { return journal.Create(out, header) }); err != nil {
-		return "", err
+	if err != nil {
+		return "", fmt.Errorf("the session cannot be created: %w; make room, or name another folder with --data", err)
 	}
 	for number := 1; ; number++ {
 		dir := filepath.Join(home, fmt.Sprintf("%s-%02d", name, number))
@@ -124,18 +127,15 @@ func leastUsedOrder(data string, header *journal.Session, orders []string) strin
 	byParticipant := map[string]string{}
 	dirs, _ := Find(data) // Admit has just read this folder
 	for _, dir := range dirs {
-		if s, err := readSummary(dir); err == nil && s.isFalseStart() {
-			continue
+		scan, err := OpenScan(dir)
+		if err != nil {
+			continue // too damaged to give its order
 		}
-		// A session too damaged to give its order cannot count.
-		_ = withJournal(dir, func(reader *journal.Reader, _ int64) error {
-			other := reader.Session
-			if other.Task == header.Task && slices.Contains(orders, other.Plan.Order) &&
-				(other.Simulated == nil) == (header.Simulated == nil) && (other.Plan.Trials == 0) == (header.Plan.Trials == 0) {
-				byParticipant[other.Plan.Participant] = other.Plan.Order
-			}
-			return nil
-		})
+		scan.Close()
+		if other := scan.Header; !scan.summary.isFalseStart() && other.Task == header.Task && slices.Contains(orders, other.Plan.Order) &&
+			(other.Simulated == nil) == (header.Simulated == nil) && (other.Plan.Trials == 0) == (header.Plan.Trials == 0) {
+			byParticipant[other.Plan.Participant] = other.Plan.Order
+		}
 	}
 	uses := map[string]int{}
 	for _, order := range byParticipant {

@@ -3,7 +3,6 @@ package sessions
 import (
 	"encoding/json"
 	"io"
-	"os"
 	"path/filepath"
 
 	"handeye/internal/disk"
@@ -43,7 +42,8 @@ func (r *Record) writeSummary(results string) error {
 
 // isFalseStart reports whether the session was stopped before its first trial, as one under a mistyped code is.
 func (s *summary) isFalseStart() bool {
-	return s.Trials == 0 && len(s.Sittings) > 0 && s.Sittings[len(s.Sittings)-1].Ending != nil
+	last := len(s.Sittings) - 1
+	return s.Trials == 0 && last >= 0 && s.Sittings[last] != nil && s.Sittings[last].Ending != nil
 }
 
 // agreesWith reports whether the facts that a summary states are the journal's. One from earlier in the session
@@ -57,7 +57,7 @@ func (s *summary) agreesWith(r *Record, results string) bool {
 }
 
 func readSummary(dir string) (s summary, err error) {
-	text, err := os.ReadFile(filepath.Join(dir, SummaryFile))
+	text, err := disk.ReadFile(filepath.Join(dir, SummaryFile), journal.MaxRecord)
 	if err == nil {
 		err = json.Unmarshal(text, &s)
 	}

@@ -33,26 +33,24 @@ type table struct {
 	columns []protocol.Column
 	csv     *csv.Writer
 	fields  []string
+	rows    int
 }
 
+// newTable begins with the header.
 func newTable(columns []protocol.Column) *table {
 	t := &table{columns: columns}
 	t.csv = csv.NewWriter(&t.Buffer)
-	return t
-}
-
-func (t *table) addHeader() {
-	t.fields = t.fields[:0]
-	for _, column := range t.columns {
+	for _, column := range columns {
 		t.fields = append(t.fields, column.Name)
 	}
 	t.addFields()
+	return t
 }
 
-func (t *table) addRow(cells, stamps []any) {
-	t.fields = t.fields[:0]
-	for i, cell := range slices.Concat(cells, stamps) {
-		t.fields = append(t.fields, formatCell(cell, t.columns[i].Decimals))
+func (t *table) addRow(cells []any) {
+	t.fields, t.rows = t.fields[:0], t.rows+1
+	for i, cell := range cells {
+		t.fields = append(t.fields, FormatCell(cell, t.columns[i].Decimals))
 	}
 	t.addFields()
 }
@@ -62,7 +60,8 @@ func (t *table) addFields() {
 	t.csv.Flush()
 }
 
-func formatCell(cell any, decimals int) string {
+// FormatCell gives a value as trials.csv does.
+func FormatCell(cell any, decimals int) string {
 	switch value := cell.(type) {
 	case nil:
 		return ""
@@ -86,9 +85,8 @@ func formatCell(cell any, decimals int) string {
 // WriteTable writes a derived table as CSV. Its rows span sittings, so it carries only the first stamp.
 func WriteTable(out io.Writer, derived protocol.Table, simulated bool) error {
 	t := newTable(slices.Concat(derived.Columns, stampColumns()[:1]))
-	t.addHeader()
 	for row := range derived.Rows {
-		t.addRow(protocol.Cells(row), []any{simulated})
+		t.addRow(append(slices.Clip(protocol.Cells(row)), simulated))
 	}
 	_, err := t.WriteTo(out)
 	return err

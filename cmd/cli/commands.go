@@ -10,6 +10,7 @@ type commands struct {
 	Resume   resumeCommand   `cmd:"" group:"sessions" help:"Go on with a session at its next trial."`
 	Simulate simulateCommand `cmd:"" group:"sessions" help:"Run a session with a simulated person, no window and a virtual clock."`
 	Verify   verifyCommand   `cmd:"" group:"sessions" help:"Prove a session's results from its journal."`
+	Repair   repairCommand   `cmd:"" group:"sessions" help:"Mend a damaged session, or recover its trials, and write its tables afresh."`
 
 	Check     checkCommand     `cmd:"" group:"rig" help:"Say whether the rig, or a protocol, is fit to run."`
 	Devices   devicesCommand   `cmd:"" group:"rig" help:"List the screens and input devices, with the strings for a rig file."`

@@ -42,7 +42,7 @@ type sessionFlags struct {
 	Set         []string `sep:"none" placeholder:"KEY=VALUE" help:"Change one setting of the protocol, such as timeline.deadline_ms=650."`
 	Model       string   `placeholder:"FILE" help:"Score each throw of catching against this model from train: its file, or a folder with one model in it."`
 	NewSession  bool     `help:"Begin even if the participant has an unfinished session."`
-	Observer    string   `placeholder:"NAME" help:"The simulated person. In pointing MO (the default), AM, MP or BS; in a study of your own, threshold=NUMBER."`
+	Observer    string   `placeholder:"NAME" help:"The simulated person, for simulate or run --simulate. In pointing MO (the default), AM, MP or BS; in a study of your own, threshold=NUMBER."`
 }
 
 // Validate is called by the parser.

@@ -38,5 +38,7 @@ func (f faults) try(what string, quick, long int, inject func(round int)) {
 			f.t.Fatalf("%s: round %d failed with -faults.seed %d", what, round, *faultSeed)
 		}
 	}
-	f.t.Logf("survived %d: %s", rounds, what)
+	if rounds > 0 {
+		f.t.Logf("survived %d: %s", rounds, what)
+	}
 }

@@ -18,6 +18,8 @@ const (
 	headerSize   = 30
 	// MaxRecord is the largest payload in bytes, packed or not.
 	MaxRecord = 1 << 26
+	// MaxSize is the largest journal in bytes: about a week of four trackers at 1 kHz.
+	MaxSize = 64 << 30
 )
 
 // header precedes each payload. It has a checksum of its own, so that a damaged length is never believed.

@@ -68,19 +68,54 @@ func TestACutAtAnyByteCostsOnlyTheTornRecordAndCanBeResumed(t *testing.T) {
 	}
 }
 
-func TestAFlippedBitIsNeverReadAsDataAndWhatFollowsIsRecovered(t *testing.T) {
-	data, ends := sample(t)
-	for bit := range 8 * ends[3] {
+func TestAnyFlippedBitIsLocatedAndCostsNothing(t *testing.T) {
+	data, _ := sample(t)
+	for bit := range 8 * len(data) {
+		flip := Flip{int64(bit / 8), 1 << (bit % 8)}
 		flipped := slices.Clone(data)
-		flipped[bit/8] ^= 1 << (bit % 8)
-		ids, damaged, err := readAll(flipped)
-		if record, _ := slices.BinarySearch(ends, bit/8+1); record == 0 {
-			if err == nil {
-				t.Fatalf("bit %d of the header went unnoticed", bit)
+		flipped[flip.Offset] ^= flip.Mask
+		r, err := Open(bytes.NewReader(flipped), int64(len(flipped)))
+		if digit := flipped[len("handeye journal ")]; digit > '1' && digit <= '9' {
+			if err == nil || !strings.Contains(err.Error(), "first line is damaged") {
+				t.Fatalf("format %c gave %v", digit, err)
+			}
+			continue
+		}
+		for err == nil {
+			_, err = r.Next()
+		}
+		if ids, _, _ := readAll(flipped); !errors.Is(err, io.EOF) || !slices.Equal(r.Flips, []Flip{flip}) || !slices.Equal(ids, []int{0, 1, 2, 3}) {
+			t.Fatalf("bit %d: read %v, with %v and %v", bit, ids, r.Flips, err)
+		}
+	}
+}
+
+func TestWiderDamageIsNeverReadAsDataAndWhatFollowsIsRecovered(t *testing.T) {
+	data, ends := sample(t)
+	for at := range ends[3] {
+		spoilt := slices.Clone(data)
+		spoilt[at] ^= 0x81
+		ids, damaged, err := readAll(spoilt)
+		if record, _ := slices.BinarySearch(ends, at+1); record == 0 {
+			if !errors.Is(err, ErrBeginning) {
+				t.Fatalf("byte %d of the beginning gave %v", at, err)
 			}
 		} else if want := slices.Delete([]int{0, 1, 2, 3}, record-1, record); !slices.Equal(ids, want) || damaged != 1 || err != nil {
-			t.Fatalf("bit %d: read %v, with %d damaged and %v", bit, ids, damaged, err)
+			t.Fatalf("byte %d: read %v, with %d damaged and %v", at, ids, damaged, err)
 		}
+	}
+}
+
+// A record that a sitting took for torn has given its number away.
+func TestAFlippedRecordThatWasResumedPastStaysTorn(t *testing.T) {
+	data, ends := sample(t)
+	data[len(data)-5] ^= 1
+	file := bytes.NewBuffer(data)
+	if err := NewWriter(file, 4).Write(KindSitting, 0, Sitting{Follows: int64(ends[3])}); err != nil {
+		t.Fatal(err)
+	}
+	if ids, damaged, err := readAll(file.Bytes()); !slices.Equal(ids, []int{0, 1, 2}) || damaged > 0 || err != nil {
+		t.Errorf("read %v, with %d damaged and %v", ids, damaged, err)
 	}
 }
 

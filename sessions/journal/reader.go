@@ -1,15 +1,10 @@
 package journal
 
 import (
-	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"io"
-	"slices"
-
-	"github.com/klauspost/compress/zlib"
 
 	"handeye/units"
 )
@@ -21,12 +16,12 @@ type Record struct {
 	Offset int64
 	// HasScene is set for steps among which is a scene.
 	HasScene bool
-	reader   *Reader
+	seeker   *Seeker
 }
 
 // Decode reads the payload into the type that its kind names.
 func (r Record) Decode(into any) error {
-	plain, err := r.reader.unpack()
+	plain, err := r.seeker.unpack()
 	if err == nil {
 		err = Decode(plain, into)
 	}
@@ -46,40 +41,68 @@ func (e *DamageError) Error() string {
 	return fmt.Sprintf("the journal is damaged from byte %d to %d", e.From, e.To)
 }
 
+// ErrBeginning comes with a Reader that has no Session. It can still read the records that follow.
+var ErrBeginning = errors.New("the journal's beginning is damaged, or this is not a handeye journal")
+
 // Reader reads a journal's records in order.
 type Reader struct {
 	// Session is the first record.
 	Session Session
+	// Flips lists the wrong bits that have been passed so far.
+	Flips []Flip
 
-	source   io.ReaderAt
-	size     int64
-	end      int64 // of the last whole record
-	records  uint32
-	payload  []byte
-	plain    bytes.Buffer
-	unpacker io.ReadCloser
+	seeker  Seeker
+	end     int64 // of the last whole record
+	records uint32
+	// searched is how far the bytes after end are known to begin no sound record.
+	searched int64
 	held     *Record // found beyond damage, and returned after it is reported
 }
 
 // Open reads the start of a journal of the given size.
 func Open(source io.ReaderAt, size int64) (*Reader, error) {
-	line, _ := bufio.NewReader(io.NewSectionReader(source, 0, 64)).ReadString('\n') // a short line fails the test below
-	var version int
-	if _, err := fmt.Sscanf(line, bannerFormat, &version); err != nil || line != fmt.Sprintf(bannerFormat, version) || version < 1 {
-		return nil, errors.New("the journal's first line is damaged, or this is not a handeye journal")
+	if size > MaxSize {
+		return nil, fmt.Errorf("the journal has %d GiB, over the limit of %d: no session is so long, so restore it from a copy", size>>30, MaxSize>>30)
 	}
-	if version > Version {
-		return nil, fmt.Errorf("the journal has format %d, and this handeye reads up to %d: install a newer one", version, Version)
+	r := &Reader{seeker: Seeker{source: source, size: size}}
+	start, flips, err := readBanner(source)
+	if errors.Is(err, ErrBeginning) {
+		return r, err
+	} else if err != nil {
+		return nil, err
 	}
-	r := &Reader{source: source, size: size, end: int64(len(line))}
-	record, err := r.Next()
-	if errors.Is(err, io.EOF) || err == nil && record.Kind != KindSession {
-		err = errors.New("the journal is damaged: it lacks its first record")
-	}
+	first, err := r.seeker.load(start, true)
 	if err != nil {
 		return nil, err
 	}
+	if first == nil || first.kind != KindSession || first.number != 0 {
+		return r, ErrBeginning
+	}
+	r.end, r.Flips = start, flips
+	record, _ := r.accept(first) // it follows the banner, and is numbered 0
 	return r, record.Decode(&r.Session)
+}
+
+// readBanner returns where the first line ends.
+func readBanner(source io.ReaderAt) (end int64, flips []Flip, err error) {
+	want := fmt.Appendf(nil, bannerFormat, Version)
+	line := make([]byte, 2*len(want))
+	if _, err := source.ReadAt(line, 0); err != nil && !errors.Is(err, io.EOF) {
+		return 0, nil, unreadable(0, err)
+	}
+	var version int
+	if _, err := fmt.Sscanf(string(line), bannerFormat, &version); err == nil && version > Version {
+		return 0, nil, fmt.Errorf("the journal has format %d, and this handeye reads up to %d: install a newer one. "+
+			"If session.json gives a lower format, the journal's first line is damaged: put that number back with a hex editor", version, Version)
+	}
+	sound := func(line []byte) bool { return bytes.Equal(line, want) }
+	if line = line[:len(want)]; sound(line) {
+		return int64(len(want)), nil, nil
+	}
+	if flip, ok := unflip(line, sound); ok {
+		return int64(len(want)), []Flip{flip}, nil
+	}
+	return 0, nil, ErrBeginning
 }
 
 // Next returns the next record, a *DamageError, or io.EOF. A torn record is passed over: the last one, or one that
@@ -89,86 +112,78 @@ func (r *Reader) Next() (Record, error) {
 		r.held = nil
 		return *held, nil
 	}
-	for offset := r.end; offset < r.size; {
-		h, whole, err := r.readAt(offset)
-		if err != nil {
-			return Record{}, err
-		}
-		if whole {
-			return r.accept(h, offset)
-		}
-		if offset, err = r.findMarker(offset + 1); err != nil {
-			return Record{}, err
-		}
+	next, err := r.search()
+	if err == nil && (next == nil || !r.follows(next)) {
+		next, err = r.mendBefore(next)
 	}
-	return Record{}, io.EOF
+	if err != nil {
+		return Record{}, err
+	}
+	if next == nil {
+		return Record{}, io.EOF
+	}
+	return r.accept(next)
 }
 
 // Whole returns how many records have been read, and where the last of them ended.
 func (r *Reader) Whole() (records uint32, end int64) { return r.records, r.end }
 
-func (r *Reader) accept(h header, offset int64) (Record, error) {
-	record := Record{Kind: h.kind, Time: h.time, Offset: offset, HasScene: h.flags&flagScene != 0, reader: r}
-	sound := h.number == r.records
-	if sound && offset != r.end {
-		var sitting Sitting
-		sound = h.kind == KindSitting && record.Decode(&sitting) == nil && sitting.Follows == r.end
+// Grow lets Next go on into what has been appended to a journal since it was opened.
+func (r *Reader) Grow(size int64) { r.seeker.size, r.searched = max(r.seeker.size, size), 0 }
+
+// search returns the next record that is sound as it stands, or nil.
+func (r *Reader) search() (next *loaded, err error) {
+	for r.searched = max(r.searched, r.end); r.searched < r.seeker.size && err == nil; {
+		if next, err = r.seeker.load(r.searched, false); next != nil || err != nil {
+			return next, err
+		}
+		r.searched, err = r.findMarker(r.searched + 1)
 	}
-	from := r.end
-	r.records, r.end = h.number+1, offset+headerSize+int64(h.length)
+	return nil, err
+}
+
+// mendBefore returns the record at the end of the last whole one if only a flipped bit hid it, and otherwise next.
+func (r *Reader) mendBefore(next *loaded) (*loaded, error) {
+	if mended, err := r.seeker.load(r.end, true); mended != nil || err != nil || next == nil {
+		return mended, err
+	}
+	return r.seeker.load(next.offset, false) // the try has overwritten its payload
+}
+
+func (r *Reader) follows(next *loaded) bool {
+	if next.number != r.records || next.offset == r.end {
+		return next.number == r.records
+	}
+	var sitting Sitting
+	return next.kind == KindSitting && Record{seeker: &r.seeker}.Decode(&sitting) == nil && sitting.Follows == r.end
+}
+
+func (r *Reader) accept(next *loaded) (Record, error) {
+	record := Record{Kind: next.kind, Time: next.time, Offset: next.offset, HasScene: next.flags&flagScene != 0, seeker: &r.seeker}
+	sound, from := r.follows(next), r.end
+	r.records, r.end, r.Flips = next.number+1, next.offset+headerSize+int64(next.length), append(r.Flips, next.flips...)
 	if sound {
 		return record, nil
 	}
 	held := record
 	r.held = &held
-	return Record{}, &DamageError{from, offset}
-}
-
-func (r *Reader) readAt(offset int64) (h header, whole bool, err error) {
-	var raw [headerSize]byte
-	if r.size-offset < headerSize {
-		return h, false, nil
-	}
-	if _, err := r.source.ReadAt(raw[:], offset); err != nil {
-		return h, false, fmt.Errorf("reading the journal: %w", err)
-	}
-	h, ok := parseHeader(raw[:])
-	if !ok || r.size-offset-headerSize < int64(h.length) {
-		return h, false, nil
-	}
-	r.payload = slices.Grow(r.payload[:0], int(h.length))[:h.length]
-	if n, err := r.source.ReadAt(r.payload, offset+headerSize); n < len(r.payload) {
-		return h, false, fmt.Errorf("reading the journal: %w", err)
-	}
-	return h, crc32.ChecksumIEEE(r.payload) == h.checksum, nil
-}
-
-// unpack inflates the payload last read.
-func (r *Reader) unpack() (plain []byte, err error) {
-	if resetter, ok := r.unpacker.(zlib.Resetter); ok {
-		err = resetter.Reset(bytes.NewReader(r.payload), nil)
-	} else {
-		r.unpacker, err = zlib.NewReader(bytes.NewReader(r.payload))
-	}
-	if err != nil {
-		return nil, err
-	}
-	r.plain.Reset()
-	_, err = r.plain.ReadFrom(io.LimitReader(r.unpacker, MaxRecord)) // what is cut short here fails to decode
-	return r.plain.Bytes(), err
+	return Record{}, &DamageError{from, next.offset}
 }
 
 // findMarker returns the next offset at which a record may begin, or the size if there is none.
 func (r *Reader) findMarker(offset int64) (int64, error) {
-	var window [4096]byte
-	for ; offset < r.size; offset += int64(len(window) - len(marker)) {
-		n, err := r.source.ReadAt(window[:], offset)
+	// The window grows, so that neither many near markers nor one far away is slow.
+	for window := make([]byte, 256); offset < r.seeker.size; {
+		n, err := r.seeker.source.ReadAt(window, offset)
 		if err != nil && !errors.Is(err, io.EOF) {
-			return 0, fmt.Errorf("reading the journal: %w", err)
+			return 0, unreadable(offset, err)
 		}
 		if i := bytes.Index(window[:n], []byte(marker)); i >= 0 {
 			return offset + int64(i), nil
 		}
+		if offset += int64(len(window) - len(marker)); len(window) < 1<<20 {
+			window = make([]byte, 4*len(window))
+		}
 	}
-	return r.size, nil
+	return r.seeker.size, nil
 }

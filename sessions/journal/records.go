@@ -59,9 +59,11 @@ type Sitting struct {
 	// Follows is the offset at which the last whole record ended. Any bytes from there to here are a torn record.
 	Follows int64 `json:"follows"`
 	// LostBytes had been saved, by session.json, and were gone when this sitting began.
-	LostBytes int64          `json:"lost_bytes,omitempty"`
-	Setup     protocol.Setup `json:"setup"`
-	Rig       Rig            `json:"rig"`
+	LostBytes int64 `json:"lost_bytes,omitempty"`
+	// LostTrials were in trials.csv, and not in the journal, when this sitting began.
+	LostTrials int            `json:"lost_trials,omitempty"`
+	Setup      protocol.Setup `json:"setup"`
+	Rig        Rig            `json:"rig"`
 	// RigChanged is set when Rig differs from that of the sitting before.
 	RigChanged bool                  `json:"rig_changed,omitempty"`
 	Devices    map[string]input.Info `json:"devices,omitempty"`

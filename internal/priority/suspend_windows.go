@@ -1,0 +1,4 @@
+package priority
+
+// RefuseSuspension has nothing to do: no key suspends a program here.
+func RefuseSuspension() (allow func()) { return func() {} }
