@@ -138,7 +138,7 @@ func (r *recorder) write(b *batch) error {
 	switch due := r.unsynced > 0 && !r.virtual || r.unsynced == virtualTrialsPerSync; {
 	case due:
 		return r.sync()
-	case r.virtual:
+	case r.virtual && r.store.pending.Len() <= mostUnsynced:
 		return r.outcome(false)
 	}
 	return r.outcome(r.store.save(false, nil))

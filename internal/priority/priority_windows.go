@@ -18,5 +18,10 @@ func RaiseProcess() error {
 	return nil
 }
 
-// ClaimInputThread keeps the calling goroutine on its thread for good.
-func ClaimInputThread() { runtime.LockOSThread() }
+// ClaimInputThread keeps the calling goroutine on its thread for good, and puts it ahead of drawing.
+func ClaimInputThread() {
+	const highest = 2
+	runtime.LockOSThread()
+	setPriority := windows.NewLazySystemDLL("kernel32.dll").NewProc("SetThreadPriority")
+	_, _, _ = setPriority.Call(uintptr(windows.CurrentThread()), highest) // refused, it keeps the process's level
+}
