@@ -12,12 +12,20 @@ type Driver interface {
 	Close() error
 }
 
+// Noisy is a Driver whose line can carry bytes that make no packet.
+type Noisy interface {
+	// Noise returns how many the last Read skipped.
+	Noise() int
+}
+
 // Info describes an opened device. It is stored with each sitting.
 type Info struct {
 	// Name is what the device calls itself.
 	Name string `json:"name"`
 	// Stamps says where its times come from, such as "kernel" or "arrival less time on the wire".
 	Stamps string `json:"stamps"`
+	// OwnClock is set if those times hold however late the device is read.
+	OwnClock bool `json:"-"`
 	// Simulated is set for a recording or anything else that is not a person acting now.
 	Simulated bool `json:"simulated,omitempty"`
 	// Details holds its settings, as read back from it.

@@ -88,7 +88,8 @@ type Event struct {
 
 	// Invalid marks a sample whose device had lost track: its values mean nothing.
 	Invalid bool `json:"invalid,omitempty"`
-	// Uncertain marks an event that is known to have happened, but only at some time before Time.
+	// Uncertain marks an event that is known to have happened, but only at some time before Time. On a Notice or
+	// an Overflow, it says that a touch or key may have gone unseen.
 	Uncertain bool `json:"uncertain,omitempty"`
 }
 

@@ -3,6 +3,8 @@ package input
 import (
 	"sync"
 	"sync/atomic"
+
+	"handeye/units"
 )
 
 const (
@@ -19,8 +21,11 @@ type Queue struct {
 	mutex   sync.Mutex
 	dropped map[string]int
 
-	roll     []Callable
-	lastLoss atomic.Int64 // when the latest DeviceLost arrived
+	// Admit keeps these.
+	roll         []Callable
+	timer        units.Time
+	timerIsShort bool
+	lastLoss     atomic.Int64 // when the latest DeviceLost arrived
 }
 
 // NewQueue returns an empty queue.

@@ -29,11 +29,14 @@ func (q *Queue) Enrol(device Callable) { q.roll = append(q.roll, device) }
 // when the task's next timer may be delivered: after the report of any loss, and 0 while an answer is awaited. A
 // timer of 0 is none. The loop calls it at least every 20 ms.
 func (q *Queue) Admit(timer, now units.Time, inTrial bool) units.Time {
+	if timer != q.timer {
+		q.timer, q.timerIsShort = timer, now > timer.Add(-callLead)
+	}
 	switch {
 	case len(q.roll) == 0:
 	case !inTrial:
 		q.call(now.Add(-idleSilence))
-	case timer == 0 || now < timer.Add(-callLead):
+	case timer == 0 || q.timerIsShort || now < timer.Add(-callLead): // a short one ends no response window
 	case q.call(timer.Add(-2 * callLead)):
 		return max(timer, units.Time(q.lastLoss.Load()))
 	default:

@@ -38,6 +38,10 @@ func TestATrialsTimerWaitsForASilentDevice(t *testing.T) {
 			t.Errorf("%s: due at %d after %d calls", c.what, due, device.calls)
 		}
 	}
+	if due := q.Admit(timer+10*ms, timer, true); due != timer+10*ms {
+		t.Error("a timer of 10 ms is held back")
+	}
+	q.Admit(timer, 0, true)
 	device.heard = timer + 1001*ms
 	q.Push(Event{Kind: DeviceLost, Arrived: timer + 1000*ms})
 	if due := q.Admit(timer, device.heard, true); due != timer+1000*ms {

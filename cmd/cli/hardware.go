@@ -31,5 +31,5 @@ func (peripherals) OpenTrigger(options display.TriggerOptions, push func(input.E
 
 func (peripherals) OpenSpeaker(clips map[display.Sound]display.Clip) (display.Speaker, func(), error) {
 	speaker, err := sound.Open(clips)
-	return speaker, func() { _ = speaker.Close() }, err
+	return speaker, speaker.Close, err
 }

@@ -43,7 +43,10 @@ func TestListenFollowsALiveDeviceUntilItIsUnplugged(t *testing.T) {
 	p.until("the lift", func() bool { return strings.Contains(p.stdout.String(), ",up,0,100,200\n") })
 	l.refuses("is in use", "listen", "3m:"+panel.Path)
 	panel.Unplug()
-	l.write("events.csv", p.succeeds())
+	if p.wait() == 0 || !strings.Contains(p.stderr.String(), "check its cable") {
+		t.Errorf("an unplugging was taken for the end:\n%s", &p.stderr)
+	}
+	l.write("events.csv", p.stdout.String())
 	rows := l.table("events.csv")
 	if !strings.HasPrefix(p.stdout.String(), "time_s,kind,contact,x,y\n") || len(rows) != 3 || rows[0].number(t, "time_s") < began.Seconds()-1e-6 {
 		t.Errorf("a touch at %f gave\n%s", began.Seconds(), &p.stdout)

@@ -6,11 +6,15 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+	"time"
 
 	"handeye/display"
 )
 
-const sampleRate = display.SampleRate
+const (
+	sampleRate = display.SampleRate
+	closeLimit = 5 * time.Second
+)
 
 // Speaker is a display.Speaker.
 type Speaker struct {
@@ -49,11 +53,13 @@ func (s *Speaker) Play(sound display.Sound) {
 	}
 }
 
-// Close waits for what is playing. Play must not be called after it.
-func (s *Speaker) Close() error {
+// Close waits for what is playing, but not for an output that has hung. Play must not be called after it.
+func (s *Speaker) Close() {
 	close(s.requests)
-	<-s.done
-	return nil
+	select {
+	case <-s.done:
+	case <-time.After(closeLimit):
+	}
 }
 
 // knock returns the sound of a struck disc, as 16-bit mono samples: two of its modes, dying away over decay seconds.

@@ -39,7 +39,7 @@ func TestMain(m *testing.M) {
 	if err == nil {
 		speaker.Play(display.SoundCatch)
 		speaker.Play(display.SoundBounce)
-		err = speaker.Close()
+		speaker.Close()
 	}
 	if err != nil {
 		_, _ = os.Stderr.WriteString(err.Error())

@@ -139,6 +139,7 @@ func watch(port *serialport.Port) (lost <-chan error, release func()) {
 				result <- err
 				return
 			}
+			time.Sleep(time.Millisecond) // at real-time priority, a box that floods could hold a processor
 		}
 	}()
 	return result, func() {

@@ -1,6 +1,7 @@
 package drivers
 
 import (
+	"cmp"
 	"context"
 	"encoding/csv"
 	"errors"
@@ -17,8 +18,8 @@ import (
 	"handeye/units"
 )
 
-// Listen writes any device's events as CSV until its source ends or the context does. All else that the device has
-// to say goes to messages.
+// Listen writes any device's events as CSV until its recording ends or the context does. A lost touchscreen, keyboard or
+// box is an error. All else that the device has to say goes to messages.
 func Listen(ctx context.Context, spec string, options input.Options, out, messages io.Writer) error {
 	l := listener{table: csv.NewWriter(out), messages: messages, columns: []string{"kind", "contact", "x", "y"}, cells: pressCells}
 	var (
@@ -48,7 +49,11 @@ func Listen(ctx context.Context, spec string, options input.Options, out, messag
 	if !info.Simulated {
 		priority.ClaimInputThread()
 	}
-	return l.follow(ctx, driver)
+	if err = l.follow(ctx, driver); err != nil && IsTracker(spec) && l.table.Error() == nil {
+		l.say("The source has ended: ", err) // a tracker's server ends its stream by closing it
+		return nil
+	}
+	return err
 }
 
 type listener struct {
@@ -81,18 +86,16 @@ func (l *listener) follow(ctx context.Context, driver input.Driver) error {
 	for l.table.Flush(); ctx.Err() == nil && ended == nil && l.table.Error() == nil; l.table.Flush() {
 		ended = driver.Read(write)
 	}
-	if ended != nil && !errors.Is(ended, io.EOF) {
-		l.say("The source has ended: ", ended)
-	}
 	if reporter, ok := driver.(input.HealthReporter); ok {
 		for _, stream := range reporter.Health() {
 			l.say(stream)
 		}
 	}
-	if err := l.table.Error(); !errors.Is(err, syscall.EPIPE) { // a reader such as head may have had enough
-		return err
+	err := cmp.Or(l.table.Error(), ended)
+	if errors.Is(err, io.EOF) || errors.Is(err, syscall.EPIPE) { // a reader such as head may have had enough
+		return nil
 	}
-	return nil
+	return err
 }
 
 func (l *listener) write(e input.Event) {

@@ -11,19 +11,15 @@ import (
 )
 
 const (
-	// FactoryBaud is the rate of a controller that nobody has changed.
-	FactoryBaud = 9600
+	// factoryBaud is the rate of a controller that nobody has changed.
+	factoryBaud = 9600
 	// commandGap separates commands to a controller that does not acknowledge them.
 	commandGap = 50 * time.Millisecond
 )
 
-// New returns a driver for the SmartSet controller on a serial port. A baud of 0 means FactoryBaud.
+// New returns a driver for the SmartSet controller on a serial port. A baud of 0 means the factory's 9600.
 func New(path string, baud int) input.Driver {
-	return serialline.NewDriver(path, cmp.Or(baud, FactoryBaud), newController())
-}
-
-func newController() *controller {
-	return &controller{pulse: serialline.Pulse{Name: "Elo", Ping: Packet('a')}}
+	return serialline.NewDriver(path, &controller{pulse: serialline.Pulse{Name: "Elo", Ping: Packet('a')}}, cmp.Or(baud, factoryBaud))
 }
 
 type controller struct {
@@ -37,30 +33,29 @@ type controller struct {
 func (c *controller) Start(line *serialline.Line, info *input.Info) error {
 	c.decoder = &Decoder{}
 	line.Use(c.decoder)
-	if err := c.watchPower(line); err != nil {
+	if err := c.Watch(line); err != nil {
 		return err
 	}
-	if err := c.pulse.Greet(line, Packet('i'), &c.decoder.acknowledged); err != nil {
+	answers, err := c.pulse.Greet(line, Packet('i'), &c.decoder.acknowledged, info)
+	if err != nil {
 		return err
 	}
 	info.Name = identity(c.decoder.reply('I'))
-	if c.pulse.Answers() {
+	if answers {
 		if _, err := line.Ask(Packet('g'), serialline.ReplyLimit, &c.decoder.acknowledged); err != nil {
 			return err
 		}
 		c.describeStored(info)
-	} else {
-		info.Faults = append(info.Faults, c.pulse.Unanswered(line))
 	}
-	return c.configure(line, info)
+	return c.configure(line, answers, info)
 }
 
-func (c *controller) configure(line *serialline.Line, info *input.Info) error {
+func (c *controller) configure(line *serialline.Line, answers bool, info *input.Info) error {
 	const calibratedOrScaled = 0x0C
 	mode := c.decoder.reply('M')
 	wasScaled := mode != nil && mode[2]&calibratedOrScaled != 0
 	limit := commandGap
-	if c.pulse.Answers() {
+	if answers {
 		limit = serialline.ReplyLimit
 	}
 	for _, step := range []struct {
@@ -75,7 +70,7 @@ func (c *controller) configure(line *serialline.Line, info *input.Info) error {
 		if err != nil {
 			return err
 		}
-		if c.pulse.Answers() && (!answered || len(bytes.Trim(c.decoder.reply('A')[:4], "0\x00")) > 0) {
+		if answers && (!answered || len(bytes.Trim(c.decoder.reply('A')[:4], "0\x00")) > 0) {
 			info.Faults = append(info.Faults, input.Fault{
 				Problem: "the Elo on " + line.Path + " did not accept " + step.setting,
 				Remedy:  "switch it off and on, and check its positions and rate with `handeye listen`",
@@ -90,11 +85,7 @@ func (c *controller) configure(line *serialline.Line, info *input.Info) error {
 }
 
 // Watch implements serialline.Watcher.
-func (c *controller) Watch(line *serialline.Line, silence time.Duration) error {
-	return cmp.Or(c.pulse.Watch(line, silence), c.watchPower(line))
-}
-
-func (c *controller) watchPower(line *serialline.Line) error {
+func (c *controller) Watch(line *serialline.Line) error {
 	powered := line.Powered()
 	if c.powered && !powered {
 		return c.pulse.Silent(line)

@@ -11,6 +11,7 @@ import (
 	"handeye/input/elo/elotest"
 	"handeye/input/inputtest"
 	"handeye/input/link"
+	"handeye/internal/clock"
 	"handeye/internal/shareddata"
 )
 
@@ -90,16 +91,18 @@ func TestUnpluggingIsReportedAndMendsItself(t *testing.T) {
 func TestAUnitThatStopsAnsweringIsLostUntilItAnswers(t *testing.T) {
 	t.Parallel()
 	panel := elotest.New(t)
-	driver := elo.NewImpatient(panel.Path)
+	driver := elo.New(panel.Path, 0)
 	if _, err := driver.Open(); err != nil {
 		t.Fatal(err)
 	}
-	for len(panel.Commands()) < 7 { // two answered pings
+	callable, called := driver.(input.Callable), clock.Now()
+	for callable.Call(); callable.Heard() < called; {
 		if err := driver.Read(func(e input.Event) { t.Errorf("got %+v", e) }); err != nil {
 			t.Fatal(err)
 		}
 	}
 	panel.Mute(true)
+	callable.Call()
 	if err := inputtest.ReadUntilError(t, driver); !strings.Contains(err.Error(), "fallen silent") {
 		t.Fatal(err)
 	}

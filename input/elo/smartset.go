@@ -70,8 +70,11 @@ func (f *finger) report(body []byte, e input.Event, emit func(input.Event)) {
 	default:
 		return
 	}
-	f.down = touching
 	emit(e)
+	if f.down = touching && status&Lifted == 0; touching && !f.down { // over USB, one report may hold a whole tap
+		e.Kind = input.TouchUp
+		emit(e)
+	}
 }
 
 // Decoder is the serialline.Decoder of SmartSet packets.

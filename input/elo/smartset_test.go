@@ -75,6 +75,9 @@ func TestUSBReports(t *testing.T) {
 		}
 		inputtest.Expect(t, events, "down 0 513 3; move 0 513 4; up 0 513 4")
 	}
+	var events inputtest.Log
+	(&elo.USB{}).Decode([]byte("T\x05\x01\x00\x02\x00\xFF\x00"), 1, events.Add)
+	inputtest.Expect(t, events, "down 0 1 2; up 0 1 2")
 }
 
 func FuzzSmartSet(f *testing.F) {

@@ -55,7 +55,7 @@ func (d *Driver) Open() (input.Info, error) {
 func (d *Driver) start() (input.Info, error) {
 	const monotonic = 1
 	path := d.finder.Path
-	info := input.Info{Name: devicefile.Text(d.device, getName), Stamps: "kernel", Details: map[string]string{"path": path}}
+	info := input.Info{Name: devicefile.Text(d.device, getName), Stamps: "kernel", OwnClock: true, Details: map[string]string{"path": path}}
 	if d.device.Control(setClock, binary.NativeEndian.AppendUint32(nil, monotonic)) != nil {
 		return info, fmt.Errorf("%s is not an event device: see `handeye devices` for those that are", path)
 	}
@@ -63,6 +63,10 @@ func (d *Driver) start() (input.Info, error) {
 	state, err := abilities.newState(d.role)
 	if err != nil {
 		return info, fmt.Errorf("%s (%s) cannot be used, as %w: see `handeye devices`", path, info.Name, err)
+	}
+	// A grab leaves every other reader with silence, and the kernel tells neither side.
+	if err := d.device.Lock(d.grab); err != nil {
+		return info, devicefile.Explain(path, err)
 	}
 	if d.grab {
 		d.awaitRelease()

@@ -1,7 +1,11 @@
 package evdev
 
 import (
+	"bytes"
 	"encoding/binary"
+	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -12,6 +16,7 @@ import (
 	"handeye/input/inputtest"
 	"handeye/input/recording"
 	"handeye/internal/clock"
+	"handeye/internal/devicefile"
 	"handeye/internal/devicefile/nodetest"
 	"handeye/units"
 )
@@ -148,6 +153,33 @@ func TestTheWrongOrABusyDeviceIsRefused(t *testing.T) {
 	}
 }
 
+func TestAGrabNeverLeavesAnotherReaderWithSilence(t *testing.T) {
+	for _, grabs := range [][2]bool{{true, false}, {false, true}, {false, false}} {
+		k, file := newPanel(t), filepath.Join(t.TempDir(), "event")
+		open := func(path string) (devicefile.Node, error) {
+			node, _ := k.Open(path)
+			lockable, err := devicefile.Open(path)
+			t.Cleanup(func() { _ = lockable.Close() })
+			return sharedNode{node, lockable}, err
+		}
+		if err := os.WriteFile(file, nil, 0o666); err != nil {
+			t.Fatal(err)
+		}
+		inputtest.Open(t, New(file, input.Touch, grabs[0], open))
+		if _, err := New(file, input.Touch, grabs[1], open).Open(); strings.Contains(fmt.Sprint(err), "is in use") != (grabs[0] || grabs[1]) {
+			t.Errorf("with grabs %v, the second got %v", grabs, err)
+		}
+	}
+}
+
+// sharedNode locks a real file, as readers of one device do.
+type sharedNode struct {
+	devicefile.Node
+	file devicefile.Node
+}
+
+func (n sharedNode) Lock(exclusive bool) error { return n.file.Lock(exclusive) }
+
 func TestReadingAllocatesNothing(t *testing.T) {
 	k := newPanel(t)
 	driver := New("event", input.Touch, false, k.Open)
@@ -173,7 +205,7 @@ func TestHabitsOfRecordedDevices(t *testing.T) {
 		"3 35 1, 0 3 0, 3 35 2, 0 0 0, 3 39 1, 0 0 0, 3 35 3, 0 0 0, 3 2f 9999, 3 39 4, 0 0 0": "overflow; down 0 1 0?; move 0 3 0",
 		"1 39 1, 0 0 0": "key_down space",
 	} {
-		tape, err := recording.Parse("file", evemu(events), &Recording{})
+		tape, err := recording.Parse("file", bytes.NewReader(evemu(events)), &Recording{})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -189,7 +221,7 @@ func FuzzRecording(f *testing.F) {
 	f.Add(evemu("3 2f 1, 3 39 1, 3 35 5, 0 0 0, 0 3 0, 0 0 0, 1 14a 1, 3 0 5, 0 2 0, 0 0 0"))
 	f.Add(evemu("1 39 1, 0 0 0"))
 	f.Fuzz(func(t *testing.T, text []byte) {
-		tape, err := recording.Parse("file", text, &Recording{})
+		tape, err := recording.Parse("file", bytes.NewReader(text), &Recording{})
 		for i, orderly := 0, inputtest.Orderly(t); err == nil && i < tape.Len(); i++ {
 			tape.Play(i, 0, orderly)
 		}

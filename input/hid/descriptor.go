@@ -3,6 +3,7 @@ package hid
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"handeye/internal/hidraw"
 )
@@ -89,8 +90,14 @@ type parser struct {
 	stack []globals
 	// applications holds the application in force at each depth of collection.
 	applications []usage
-	usages       []usage
+	usages       []declared
 	firstOfRange usage
+}
+
+// declared is a usage that waits for its main item. An extended one has named its own page.
+type declared struct {
+	usage
+	extended bool
 }
 
 func parseDescriptor(raw []byte) (*descriptor, error) {
@@ -121,12 +128,14 @@ func parseDescriptor(raw []byte) (*descriptor, error) {
 func (p *parser) take(i item) (err error) {
 	switch i.tag {
 	case tagInput, tagFeature:
+		p.applyLastPage()
 		err = p.addFields(reportKey{i.tag, p.id}, i.data)
 	case tagOutput:
 	case tagCollection:
+		p.applyLastPage()
 		application := p.application()
 		if isApplication := i.data == 1; isApplication && len(p.usages) > 0 {
-			application = p.usages[0]
+			application = p.usages[0].usage
 		}
 		p.applications = append(p.applications, application)
 	case tagEndCollection:
@@ -160,12 +169,12 @@ func (p *parser) set(i item) {
 			p.globals, p.stack = p.stack[last], p.stack[:last]
 		}
 	case tagUsage:
-		p.usages = append(p.usages, p.usageOf(i))
+		p.usages = append(p.usages, declared{p.usageOf(i), i.length == 4})
 	case tagUsageMinimum:
 		p.firstOfRange = p.usageOf(i)
 	case tagUsageLimit:
 		for u := p.firstOfRange; u <= p.usageOf(i) && len(p.usages) < maxUsages; u++ {
-			p.usages = append(p.usages, u)
+			p.usages = append(p.usages, declared{u, i.length == 4})
 		}
 	}
 }
@@ -175,6 +184,19 @@ func (p *parser) usageOf(i item) usage {
 		return usage(i.data)
 	}
 	return usage(p.page<<16 | i.data)
+}
+
+// applyLastPage gives a page to the usages that came just before it, as Linux reads section 6.2.2.8 of HID 1.11.
+func (p *parser) applyLastPage() {
+	page := usage(p.page << 16)
+	for i, u := range slices.Backward(p.usages) {
+		if u.extended {
+			continue
+		} else if u.usage&^0xFFFF == page {
+			return
+		}
+		p.usages[i].usage = page | u.usage&0xFFFF
+	}
 }
 
 func (p *parser) application() usage { return p.applications[len(p.applications)-1] }
@@ -191,7 +213,7 @@ func (p *parser) addFields(report reportKey, flags uint32) error {
 	}
 	// Values past the last usage repeat it, and no repeat is of use here.
 	for i := 0; i < len(p.usages) && uint32(i) < p.count && f.size >= 1 && f.size <= 32; i++ {
-		if f.usage, f.offset = p.usages[i], start+i*f.size; f.usage.matters() {
+		if f.usage, f.offset = p.usages[i].usage, start+i*f.size; f.usage.matters() {
 			p.fields = append(p.fields, f)
 		}
 	}

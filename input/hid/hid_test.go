@@ -1,6 +1,7 @@
 package hid
 
 import (
+	"bytes"
 	"encoding/hex"
 	"fmt"
 	"slices"
@@ -68,6 +69,7 @@ func TestHabitsOfRealPanels(t *testing.T) {
 		"a constant contact ID":         {screen + tip + "0951 8103" + x + y, "01 01070102", "down 7 1 2"},
 		"push, pop and packed bits":     {screen + "0501 750c a4 050d 7501 0942 8102 7507 8103 b4 0930 0931 9502 8102", "01 01 23c1ab", "down 0 291 2748"},
 		"signed axes and a long item":   {screen + tip + "fe0200ffff 1580 257f 0b30000100 8102" + y, "01 01ff80", "down 0 -1 -128"},
+		"a page after its usages":       {screen + tip + "0930 0931 0501 9502 8102", "01 010304", "down 0 3 4"},
 		"an absolute mouse":             {mouse + "8102", "02 010304, 02 000304", "down 0 3 4; up 0 3 4"},
 		"a mouse beside the screen":     {mouse + "8102 c0" + screen + finger, "02 010304, 01 01000506", "down 0 5 6"},
 		"a pen beside the screen":       {"050d 0902 a101 8503 7508 9501" + tip + x + y + "c0" + screen + finger, "03 010101", ""},
@@ -137,7 +139,7 @@ func recordedPair() string {
 }
 
 func TestARecordingOfSeveralDevicesPlaysItsTouchscreen(t *testing.T) {
-	tape, err := recording.Parse("file", []byte(recordedPair()), &Recording{})
+	tape, err := recording.Parse("file", strings.NewReader(recordedPair()), &Recording{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -167,7 +169,7 @@ func FuzzDescriptorAndReports(f *testing.F) {
 func FuzzRecording(f *testing.F) {
 	f.Add([]byte(recordedPair()))
 	f.Fuzz(func(t *testing.T, text []byte) {
-		tape, err := recording.Parse("file", text, &Recording{})
+		tape, err := recording.Parse("file", bytes.NewReader(text), &Recording{})
 		for i, orderly := 0, inputtest.Orderly(t); err == nil && i < tape.Len(); i++ {
 			tape.Play(i, 0, orderly)
 		}

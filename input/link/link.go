@@ -2,6 +2,7 @@
 package link
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -53,23 +54,21 @@ func (l *Link) keep() {
 	}
 	for {
 		err := l.read()
-		_ = l.driver.Close() // a lost device often fails to close as well, which adds nothing
-		if err == nil || errors.Is(err, io.EOF) {
-			return
+		lost := err != nil && !errors.Is(err, io.EOF)
+		if lost {
+			l.report(input.DeviceLost, err.Error()) // before the close, which frees a timer that waits on the device
 		}
-		l.report(input.DeviceLost, err.Error())
-		if !l.reconnect() {
+		_ = l.driver.Close() // a lost device often fails to close as well, which adds nothing
+		if !lost || !l.reconnect() {
 			return
 		}
 	}
 }
 
 func (l *Link) read() error {
-	emit := func(e input.Event) {
-		if e.Source == "" {
-			e.Source = l.role
-		}
-		l.push(e)
+	step := l.guardedRead()
+	if _, isTracker := l.driver.(input.HealthReporter); isTracker {
+		step = l.plainRead() // it has limits of its own
 	}
 	for {
 		select {
@@ -77,9 +76,35 @@ func (l *Link) read() error {
 			return nil
 		default:
 		}
-		if err := l.driver.Read(emit); err != nil {
+		if err := step(); err != nil {
 			return err
 		}
+	}
+}
+
+func (l *Link) plainRead() func() error {
+	emit := func(e input.Event) {
+		e.Source = cmp.Or(e.Source, l.role)
+		l.push(e)
+	}
+	return func() error { return l.driver.Read(emit) }
+}
+
+func (l *Link) guardedRead() func() error {
+	guard := input.Guard{Source: l.role, Push: l.push, OwnClock: l.Info.OwnClock}
+	events := make([]input.Event, 0, 256)
+	keep := func(e input.Event) { events = append(events, e) }
+	noisy, _ := l.driver.(input.Noisy)
+	return func() error {
+		events = events[:0]
+		err, noise := l.driver.Read(keep), 0
+		if noisy != nil && err == nil {
+			noise = noisy.Noise()
+		}
+		if guard.Pass(events, noise, clock.Now()); guard.Shut() {
+			time.Sleep(time.Millisecond) // at real-time priority, a flood could hold a processor
+		}
+		return err
 	}
 }
 

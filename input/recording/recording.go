@@ -2,12 +2,14 @@
 package recording
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"strconv"
+	"syscall"
 	"time"
 
 	"golang.org/x/text/encoding/unicode"
@@ -17,8 +19,12 @@ import (
 	"handeye/units"
 )
 
-// MaxBytes is the largest file that is read: hours of ten-finger touching.
-const MaxBytes = 1 << 30
+const (
+	// maxBytes and maxEntries hold hours of ten-finger touching.
+	maxBytes, maxEntries = 1 << 30, 1 << 24
+	// maxLine is longer than the largest HID report, in hexadecimal.
+	maxLine = 1 << 16
+)
 
 // Format is one recorder's kind of file. Its lines begin with a capital and a colon; all others are remarks.
 type Format interface {
@@ -48,37 +54,35 @@ type entry struct {
 
 // Load reads a whole file, so that a mistake in it is found before any of it is played.
 func Load(path string, format Format) (*Tape, error) {
-	file, err := os.Open(path)
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // or a pipe that nobody writes to would never open
 	if err != nil {
 		return nil, fmt.Errorf("%w: name a file from hid-recorder or evemu-record", err)
 	}
 	defer func() { _ = file.Close() }()
-	tooLarge := fmt.Errorf("%s is over %d GiB: cut the recording shorter", path, MaxBytes>>30)
-	var text bytes.Buffer
-	if stat, err := file.Stat(); err == nil && stat.Size() > MaxBytes {
-		return nil, tooLarge
+	if stat, err := file.Stat(); err == nil && stat.Size() > maxBytes {
+		return nil, tooLarge(path)
 	} else if err == nil && stat.Mode()&os.ModeDevice != 0 {
 		return nil, fmt.Errorf("%s is a device, not a recording: read it with the evdev or hid driver", path)
-	} else if err == nil {
-		text.Grow(int(stat.Size()) + bytes.MinRead)
 	}
-	if _, err := text.ReadFrom(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), MaxBytes+1)); err != nil {
-		return nil, err
-	}
-	if text.Len() > MaxBytes {
-		return nil, tooLarge
-	}
-	return Parse(path, text.Bytes(), format)
+	return Parse(path, transform.NewReader(file, unicode.BOMOverride(transform.Nop)), format)
 }
 
-// Parse is Load for text that is already in hand.
-func Parse(name string, text []byte, format Format) (*Tape, error) {
-	t := &Tape{format: format}
+func tooLarge(name string) error {
+	return fmt.Errorf("%s is over %d GiB or %d entries: cut the recording shorter", name, maxBytes>>30, maxEntries)
+}
+
+// Parse is Load for any source of text.
+func Parse(name string, text io.Reader, format Format) (*Tape, error) {
+	t, lines := &Tape{format: format}, bufio.NewScanner(text)
+	lines.Buffer(make([]byte, maxLine), maxLine)
+	lines.Split(cutLine)
 	var shift time.Duration
-	number := 0
-	for line := range bytes.Lines(text) {
-		number++
-		isTorn := line[len(line)-1] != '\n' // the recorder was stopped in mid-line
+	for number, size := 1, 0; lines.Scan(); number++ {
+		line := lines.Bytes()
+		if size += len(line); size > maxBytes || len(t.entries) > maxEntries {
+			return nil, tooLarge(name)
+		}
+		isTorn := line[len(line)-1] != '\n' && line[len(line)-1] != '\r' // the recorder was stopped in mid-line
 		if line = bytes.TrimSpace(line); len(line) < 2 || line[1] != ':' {
 			continue
 		}
@@ -89,15 +93,37 @@ func Parse(name string, text []byte, format Format) (*Tape, error) {
 			err = format.Header(line[0], rest)
 		}
 		if err != nil && !isTorn {
-			return nil, fmt.Errorf("%s:%d: %w, in %.60q: hid-recording: reads files from hid-recorder, and evemu: those from evemu-record", name, number, err, line)
+			return nil, fmt.Errorf("%s:%d: %w, in %.60q: %s", name, number, err, line, whichDriver)
 		}
 	}
-	var err error
+	err := lines.Err()
+	if errors.Is(err, bufio.ErrTooLong) {
+		return nil, fmt.Errorf("%s has a line of over %d KiB, so it is no recording: %s", name, maxLine>>10, whichDriver)
+	} else if err != nil {
+		return nil, fmt.Errorf("%w: %s", err, whichDriver)
+	}
 	if t.Info, err = format.Start(); err != nil {
 		return nil, fmt.Errorf("%s cannot be played, as %w", name, err)
 	}
-	t.Info.Stamps, t.Info.Simulated = "a recording's", true
+	t.Info.Stamps, t.Info.OwnClock, t.Info.Simulated = "a recording's", true, true
 	return t, nil
+}
+
+const whichDriver = "hid-recording: reads files from hid-recorder, and evemu: those from evemu-record"
+
+// cutLine is a bufio.SplitFunc for lines that end in LF, CR or both. It keeps the end.
+func cutLine(data []byte, atEOF bool) (length int, line []byte, err error) {
+	switch end := bytes.IndexAny(data, "\r\n"); {
+	case end >= 0 && bytes.HasPrefix(data[end:], []byte("\r\n")):
+		length = end + 2
+	case end >= 0 && (end+1 < len(data) || data[end] == '\n'):
+		length = end + 1
+	case atEOF && len(data) > 0:
+		length = len(data)
+	default:
+		return 0, nil, nil
+	}
+	return length, data[:length], nil
 }
 
 // add keeps time running forwards: recordings that were joined together each start from zero.

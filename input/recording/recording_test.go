@@ -29,7 +29,7 @@ func player(t *testing.T, text string, fullSpeed bool) *recording.Player {
 
 func TestFilesAsTheyAreReallySavedPlayAlike(t *testing.T) {
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(space)
-	for _, text := range []string{space, wide, "\uFEFF" + space, strings.ReplaceAll(space, "\n", "\r\n\r\n"), "a remark\n" + space, space + "E: 1357228464.0 00", strings.TrimSpace(space)} {
+	for _, text := range []string{space, wide, "\uFEFF" + space, strings.ReplaceAll(space, "\n", "\r\n\r\n"), strings.ReplaceAll(space, "\n", "\r"), "a remark\n" + space, space + "E: 1357228464.0 00", strings.TrimSpace(space)} {
 		p := player(t, text, true)
 		if info := inputtest.Open(t, p); info.Name != "keys" || !info.Simulated {
 			t.Errorf("info is %+v", info)
@@ -54,10 +54,12 @@ func TestASessionGetsItInRealTime(t *testing.T) {
 
 func TestMistakesAreNamedBeforeAnythingPlays(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                       "holds no E: lines",
-		space + "E: 1,5 0 0 0\n": "clé.ev:6: expected a time in seconds",
-		space + "E: 2 0 0\n":     "clé.ev:6: expected a type and a code",
-		"R: 2 05 0d\n":           "hid-recording: reads files from hid-recorder",
+		"":                         "holds no E: lines",
+		space + "E: 1,5 0 0 0\n":   "clé.ev:6: expected a time in seconds",
+		space + "E: 2 0 0\n":       "clé.ev:6: expected a type and a code",
+		space + "E: 2 0 0\r\n":     "clé.ev:6: expected a type and a code",
+		strings.Repeat("x", 1<<17): "has a line of over 64 KiB",
+		"R: 2 05 0d\n":             "hid-recording: reads files from hid-recorder",
 	} {
 		if _, err := player(t, text, true).Open(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gave %v", text, err)

@@ -1,11 +1,7 @@
 // Package responsebox reads serial response boxes and photodiodes: Cedrus XID devices, and boxes that send single bytes.
 package responsebox
 
-import (
-	"cmp"
-
-	"handeye/input"
-)
+import "handeye/input"
 
 // control is one button or light sensor.
 type control struct {
@@ -36,5 +32,3 @@ func (c *control) set(on bool, e input.Event, emit func(input.Event)) {
 	}
 	emit(e)
 }
-
-func baudOf(options input.Options) int { return cmp.Or(options.Baud, 115200) }

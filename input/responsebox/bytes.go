@@ -1,6 +1,7 @@
 package responsebox
 
 import (
+	"cmp"
 	"strconv"
 
 	"handeye/input"
@@ -10,7 +11,7 @@ import (
 
 // NewBytes returns the driver of a box that sends one byte for each press and release.
 func NewBytes(path, role string, options input.Options) input.Driver {
-	return serialline.NewDriver(path, baudOf(options), bytesBox{role, options})
+	return serialline.NewDriver(path, bytesBox{role, options}, cmp.Or(options.Baud, 115200))
 }
 
 type bytesBox struct {

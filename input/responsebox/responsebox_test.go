@@ -65,7 +65,7 @@ func TestXIDIsDetectedAndSetUp(t *testing.T) {
 func TestAPortWithNoXIDIsRefused(t *testing.T) {
 	t.Parallel()
 	_, err := NewXID(ptytest.New(t, nil).Path, input.Buttons, input.Options{}).Open()
-	if err == nil || !strings.Contains(err.Error(), "no Cedrus XID device answers") {
+	if err == nil || !strings.Contains(err.Error(), "no device of that kind answers") {
 		t.Error(err)
 	}
 }

@@ -2,7 +2,6 @@ package responsebox
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"time"
 
@@ -10,55 +9,37 @@ import (
 	"handeye/input/serialline"
 )
 
-// greetingLimit is short because up to five rates are tried.
-const greetingLimit = 300 * time.Millisecond
+const (
+	// greetingLimit is short because up to five rates are tried.
+	greetingLimit = 300 * time.Millisecond
+	askProtocol   = "_c1"
+)
 
-var errNoAnswer = errors.New("no Cedrus XID device answers")
-
-// XID is the driver of a Cedrus response pad, Lumina, Riponda or StimTracker.
-type XID struct {
-	*serialline.Driver
-
-	path  string
-	bauds []int
-	box   xidBox
-}
-
-// NewXID returns the driver of the device on a port. Unless the options give a rate, it tries those that Cedrus uses.
-func NewXID(path, role string, options input.Options) *XID {
-	x := &XID{path: path, bauds: []int{115200, 19200, 9600, 57600, 38400}, box: xidBox{role: role, options: options}}
+// NewXID returns the driver of a Cedrus response pad, Lumina, Riponda or StimTracker. Unless the options give a rate,
+// it tries those that Cedrus uses.
+func NewXID(path, role string, options input.Options) input.Driver {
+	bauds := []int{115200, 19200, 9600, 57600, 38400}
 	if options.Baud != 0 {
-		x.bauds = []int{options.Baud}
+		bauds = []int{options.Baud}
 	}
-	return x
+	return serialline.NewDriver(path, xidBox{role, options}, bauds...)
 }
 
-// Open implements input.Driver.
-func (x *XID) Open() (input.Info, error) {
-	for _, baud := range x.bauds {
-		x.Driver = serialline.NewDriver(x.path, baud, &x.box)
-		if info, err := x.Driver.Open(); !errors.Is(err, errNoAnswer) {
-			return info, err
-		}
-	}
-	return input.Info{}, fmt.Errorf("%w on %s at %v baud: check its power and the port's name", errNoAnswer, x.path, x.bauds)
-}
-
-// xidBox needs no Watcher: its port is part of it, and vanishes with it.
 type xidBox struct {
 	role    string
 	options input.Options
 }
 
-func (b *xidBox) Start(line *serialline.Line, info *input.Info) error {
+func (b xidBox) Start(line *serialline.Line, info *input.Info) error {
 	decoder := newXIDDecoder(b.options)
 	line.Use(decoder)
-	protocol, err := ask(line, decoder, "_c1")
+	line.ByteGap = 2 * time.Millisecond // first-generation pads need 1 ms
+	protocol, err := ask(line, decoder, askProtocol)
 	if protocol == 0 {
-		return cmp.Or(err, errNoAnswer)
+		return cmp.Or(err, serialline.ErrNoAnswer)
 	}
 	if protocol != '0' {
-		if err := send(line, "c10"); err != nil {
+		if err := line.Send([]byte("c10")); err != nil {
 			return err
 		}
 	}
@@ -74,6 +55,7 @@ func (b *xidBox) Start(line *serialline.Line, info *input.Info) error {
 	products := map[byte]string{'0': "Lumina", '1': "SV-1", '2': "RB pad", '4': "c-pod", '5': "Riponda", 'S': "StimTracker"}
 	info.Name = "Cedrus " + cmp.Or(products[product], "XID device")
 	info.Details["model"], info.Details["generation"] = fmt.Sprintf("%q", model), fmt.Sprintf("%q", generation)
+	line.Pulse = &serialline.Pulse{Name: info.Name, Ping: []byte(askProtocol)}
 	commands := "e5" // zero the timer
 	if product == 'S' && generation == '2' {
 		commands += "iuA1" // its inputs are silent until asked for
@@ -81,28 +63,13 @@ func (b *xidBox) Start(line *serialline.Line, info *input.Info) error {
 			commands += "iuK1"
 		}
 	}
-	return send(line, commands)
+	return line.Send([]byte(commands))
 }
 
 // ask returns the last character of the answer, or 0 if none came.
 func ask(line *serialline.Line, decoder *xidDecoder, question string) (byte, error) {
-	before := decoder.answers
-	if err := send(line, question); err != nil {
-		return 0, err
-	}
-	if answered, err := line.Await(greetingLimit, func() bool { return decoder.answers > before }); !answered {
+	if answered, err := line.Ask([]byte(question), greetingLimit, &decoder.answers); !answered {
 		return 0, err
 	}
 	return decoder.answer, nil
-}
-
-// send spaces the bytes out, as first-generation pads need.
-func send(line *serialline.Line, command string) error {
-	for _, b := range []byte(command) {
-		if err := line.Write([]byte{b}); err != nil {
-			return err
-		}
-		time.Sleep(2 * time.Millisecond)
-	}
-	return nil
 }

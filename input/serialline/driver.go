@@ -1,6 +1,7 @@
 package serialline
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
 	"time"
@@ -14,84 +15,68 @@ import (
 // noticeInterval keeps a noisy line from flooding the experimenter.
 const noticeInterval = 5 * time.Second
 
+// ErrNoAnswer, from a Device's Start, has the next rate tried.
+var ErrNoAnswer = errors.New("no device of that kind answers")
+
 // Device is what a Driver needs to know of one kind of serial device.
 type Device interface {
 	// Start readies a device on a port that has just been opened, and names it. It calls Line.Use first.
 	Start(line *Line, info *input.Info) error
 }
 
-// Watcher is a Device that can tell when it has gone. A plain serial port cannot: it only falls silent.
+// Watcher is a Device that has a sign of its own for having gone.
 type Watcher interface {
 	// Watch is called after each quiet read. An error means that the device is lost.
-	Watch(line *Line, silence time.Duration) error
+	Watch(line *Line) error
 }
 
-// Line is an open port with its decoder.
-type Line struct {
-	*serialport.Port
-
-	stream *Stream
-	heard  units.Time
-	// early holds what happened during Start, for the first Read.
-	early []input.Event
-}
-
-// Use sets the decoder, and forgets all that was read before.
-func (l *Line) Use(decoder Decoder) {
-	l.stream, l.early = NewStream(decoder, serialport.ByteTime(l.Baud)), nil
-}
-
-// Await decodes input until done returns true or the time is up, and reports which.
-func (l *Line) Await(limit time.Duration, done func() bool) (bool, error) {
-	for deadline := clock.Now().Add(limit); !done(); {
-		if clock.Now() > deadline {
-			return false, nil
-		}
-		if _, _, err := l.read(func(e input.Event) { l.early = append(l.early, e) }); err != nil {
-			return false, err
-		}
-	}
-	return true, nil
-}
-
-func (l *Line) read(emit func(input.Event)) (quiet bool, now units.Time, err error) {
-	data, now, err := l.Read()
-	if err != nil {
-		return false, now, err
-	}
-	if len(data) > 0 {
-		l.heard = now
-	}
-	l.stream.Feed(data, now, emit)
-	return len(data) == 0, now, nil
-}
-
-// Driver is an input.Driver for any Device.
+// Driver is an input.Driver for any Device. It is also input.Callable and input.Noisy.
 type Driver struct {
+	caller
+
 	path   string
-	baud   int
+	bauds  []int
 	device Device
 
-	line             *Line
-	checked, noticed units.Time
+	line                   *Line
+	emit, vetted           func(input.Event)
+	read, checked, noticed units.Time
+	noise, unreported      int
 }
 
-// NewDriver returns a driver for the device on a port.
-func NewDriver(path string, baud int, device Device) *Driver {
-	return &Driver{path: path, baud: baud, device: device}
+// NewDriver returns a driver for the device on a port, at the first of the rates at which it answers.
+func NewDriver(path string, device Device, bauds ...int) *Driver {
+	d := &Driver{path: path, bauds: bauds, device: device, caller: caller{pings: make(chan struct{}, 1)}}
+	d.vetted = func(e input.Event) {
+		e.Uncertain = e.Uncertain || (e.Kind == input.TouchDown || e.Kind == input.KeyDown) && d.heldBack(&e)
+		d.emit(e)
+	}
+	return d
 }
 
 // Open implements input.Driver.
 func (d *Driver) Open() (input.Info, error) {
-	port, err := serialport.Open(d.path, d.baud)
+	for _, baud := range d.bauds {
+		if info, err := d.open(baud); !errors.Is(err, ErrNoAnswer) {
+			return info, err
+		}
+	}
+	return input.Info{}, fmt.Errorf("%w on %s at %v baud: check its power and the port's name", ErrNoAnswer, d.path, d.bauds)
+}
+
+func (d *Driver) open(baud int) (input.Info, error) {
+	port, err := serialport.Open(d.path, baud)
 	if err != nil {
 		return input.Info{}, err
 	}
 	info := Describe(port)
-	d.line = &Line{Port: port, heard: clock.Now()}
+	d.line = &Line{Port: port}
 	if err := d.device.Start(d.line, &info); err != nil {
 		_ = port.Close()
 		return input.Info{}, err
+	}
+	if d.read = clock.Now(); d.line.Pulse != nil {
+		d.start(d.line)
 	}
 	return info, nil
 }
@@ -116,31 +101,48 @@ func (d *Driver) Read(emit func(input.Event)) error {
 	for _, e := range d.line.early {
 		emit(e)
 	}
-	d.line.early = nil
-	quiet, now, err := d.line.read(emit)
+	d.line.early, d.emit = nil, emit
+	data, now, err := d.line.Read()
 	if err != nil {
 		return err
 	}
-	if now.Sub(d.checked) >= serialport.Timeout {
-		d.checked = now
-		d.reportLosses(now, emit)
+	stream, quiet, took := d.line.stream, len(data) == 0, now.Sub(d.read)
+	stream.Feed(data, now, d.vetted)
+	d.read, d.noise, d.unreported, stream.Noise = now, stream.Noise, d.unreported+stream.Noise, 0
+	d.reportLosses(now)
+	if pulse := d.line.Pulse; pulse != nil && !d.follow(stream.packet.Arrived, took, quiet) {
+		return pulse.Silent(d.line)
 	}
 	if watcher, ok := d.device.(Watcher); ok && quiet {
-		return watcher.Watch(d.line, now.Sub(d.line.heard))
+		return watcher.Watch(d.line)
 	}
 	return nil
 }
 
-func (d *Driver) reportLosses(now units.Time, emit func(input.Event)) {
-	if count := d.line.Overruns(); count > 0 {
-		emit(input.Event{Kind: input.Overflow, Time: now, Arrived: now, ID: count})
+// Noise implements input.Noisy.
+func (d *Driver) Noise() int { return d.noise }
+
+// reportLosses does not wait during a call, which means that a trial may be about to run out for want of those bytes.
+func (d *Driver) reportLosses(now units.Time) {
+	called := d.calling.Load()
+	if called || now.Sub(d.checked) >= serialport.Timeout {
+		d.checked = now
+		if count := d.line.Overruns(); count > 0 {
+			d.emit(input.Event{Kind: input.Overflow, Time: now, Arrived: now, ID: count})
+		}
 	}
-	if noise := d.line.stream.Noise; noise > 0 && now.Sub(d.noticed) >= noticeInterval {
-		d.noticed, d.line.stream.Noise = now, 0
-		emit(input.Event{Kind: input.Notice, Time: now, Arrived: now, ID: noise, Name: fmt.Sprintf(
-			"skipped %d bytes from %s that made no packet: if this goes on, check the driver's name, the baud rate and the cable", noise, d.path)})
+	if d.unreported > 0 && (now.Sub(d.noticed) >= noticeInterval || called && d.noise == 0) {
+		d.emit(input.Event{Kind: input.Notice, Time: now, Arrived: now, ID: d.unreported, Name: fmt.Sprintf(
+			"skipped %d bytes from %s that made no packet: if this goes on, check the driver's name, the baud rate and the cable", d.unreported, d.path)})
+		d.noticed, d.unreported = now, 0
 	}
 }
 
 // Close implements input.Driver.
-func (d *Driver) Close() error { return d.line.Close() }
+func (d *Driver) Close() error {
+	if d.line.Pulse != nil {
+		d.end()
+		d.line.Pulse = nil
+	}
+	return d.line.Close()
+}

@@ -1,68 +1,48 @@
 package serialline
 
 import (
-	"cmp"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	"handeye/input"
+	"handeye/internal/clock"
+	"handeye/internal/serialport"
+	"handeye/units"
 )
 
 const (
 	// ReplyLimit is how long a device may take to answer.
 	ReplyLimit = time.Second
-	// pingAfter is longer than a trial, since an answer on the wire would hold a response back.
-	pingAfter = 5 * time.Second
+	// answerTime covers a SmartSet ping, its answer and the gap after that, during which a touch must wait its turn.
+	answerTime = 40 * time.Millisecond
 )
 
-// Pulse is a Watcher that pings a device after a long silence. A device that has never answered is left alone. One
-// that has is lost when it stops, and stays lost until it answers again.
+// Pulse is how a device is asked for a sign of life. A device that has never answered is left alone. One that has is
+// lost when it stops, and stays lost until it answers again.
 type Pulse struct {
 	// Name is what the device is called in messages.
 	Name string
 	Ping []byte
-	// After is the silence that prompts a ping. 0 means five seconds.
-	After time.Duration
 
-	answers, pinged bool
+	answers bool
 }
 
-// Greet sends a first command, and waits for the decoder's count of answers to rise.
-func (p *Pulse) Greet(line *Line, command []byte, answers *int) error {
-	answered, err := line.Ask(command, ReplyLimit, answers)
-	if err != nil {
-		return err
+// Greet sends a first command, and reports whether the decoder's count of answers rose. If not, that is a fault.
+func (p *Pulse) Greet(line *Line, command []byte, answers *int, info *input.Info) (answered bool, err error) {
+	switch answered, err = line.Ask(command, ReplyLimit, answers); {
+	case err != nil:
+	case answered:
+		p.answers, line.Pulse = true, p
+	case p.answers:
+		err = p.Silent(line)
+	default:
+		info.Faults = append(info.Faults, input.Fault{
+			Problem: fmt.Sprintf("the %s on %s does not answer, so its settings are unknown, and its silence cannot be told from a miss", p.Name, line.Path),
+			Remedy:  "some never do, and work all the same; if `handeye listen` shows nothing from it, check its power, cable and baud rate",
+		})
 	}
-	if p.answers && !answered {
-		return p.Silent(line)
-	}
-	p.answers, p.pinged = answered, false
-	return nil
-}
-
-// Answers reports whether the device answered its greeting.
-func (p *Pulse) Answers() bool { return p.answers }
-
-// Unanswered returns the fault of a device that did not.
-func (p *Pulse) Unanswered(line *Line) input.Fault {
-	return input.Fault{
-		Problem: fmt.Sprintf("the %s on %s does not answer, so its settings are unknown", p.Name, line.Path),
-		Remedy:  "some never do, and work all the same; if `handeye listen` shows nothing from it, check its power, cable and baud rate",
-	}
-}
-
-// Watch implements Watcher.
-func (p *Pulse) Watch(line *Line, silence time.Duration) error {
-	switch after := cmp.Or(p.After, pingAfter); {
-	case !p.answers || silence < after:
-		p.pinged = false
-	case !p.pinged:
-		p.pinged = true
-		return line.Write(p.Ping)
-	case silence > after+ReplyLimit:
-		return p.Silent(line)
-	}
-	return nil
+	return answered, err
 }
 
 // Silent returns the error of a device that shows no sign of life.
@@ -70,11 +50,80 @@ func (p *Pulse) Silent(line *Line) error {
 	return fmt.Errorf("the %s on %s has fallen silent: check its power and its cable", p.Name, line.Path)
 }
 
-// Ask sends a command, and reports whether the decoder's count of answers rose in time.
-func (l *Line) Ask(command []byte, limit time.Duration, answers *int) (bool, error) {
-	before := *answers
-	if err := l.Write(command); err != nil {
-		return false, err
+// caller is the input.Callable part of a Driver. Pings leave from a goroutine of its own, since the reader may be
+// waiting on the port, and a write may keep the loop waiting.
+type caller struct {
+	// heard is 0 while there is no line that answers.
+	heard, pinged atomic.Int64
+	calling       atomic.Bool
+	pings         chan struct{}
+	stop, stopped chan struct{}
+	waited        time.Duration
+}
+
+// Call implements input.Callable.
+func (c *caller) Call() {
+	if !c.calling.Swap(true) {
+		c.ping()
 	}
-	return l.Await(limit, func() bool { return *answers > before })
+}
+
+// Heard implements input.Callable.
+func (c *caller) Heard() units.Time {
+	if heard := c.heard.Load(); heard != 0 {
+		return units.Time(heard)
+	}
+	return clock.Now()
+}
+
+func (c *caller) ping() {
+	select {
+	case c.pings <- struct{}{}:
+	default:
+	}
+}
+
+func (c *caller) start(line *Line) {
+	c.stop, c.stopped, c.waited = make(chan struct{}), make(chan struct{}), 0
+	c.heard.Store(int64(clock.Now()))
+	c.calling.Store(false)
+	go func() {
+		defer close(c.stopped)
+		for {
+			select {
+			case <-c.stop:
+				return
+			case <-c.pings:
+				c.pinged.Store(int64(clock.Now()))
+				_ = line.Send(line.Pulse.Ping) // a failure shows as silence
+			}
+		}
+	}()
+}
+
+func (c *caller) end() {
+	c.heard.Store(0)
+	close(c.stop)
+	<-c.stopped
+}
+
+// follow takes the outcome of a read that took so long, and reports whether the device may still be alive.
+func (c *caller) follow(heard units.Time, took time.Duration, quiet bool) bool {
+	if heard > units.Time(c.heard.Load()) {
+		c.heard.Store(int64(heard))
+		c.calling.Store(false)
+		c.waited = 0
+	} else if c.calling.Load() {
+		// A stall of this program is not held against the device, nor is one ping that the line destroyed.
+		if c.waited += min(took, serialport.Timeout); quiet && c.waited > serialport.Timeout {
+			c.ping()
+		}
+	}
+	return c.waited <= ReplyLimit
+}
+
+// heldBack reports whether an event may have waited in the device behind the answer to a ping.
+func (c *caller) heldBack(e *input.Event) bool {
+	since := e.Time.Sub(units.Time(c.pinged.Load()))
+	return since >= 0 && since < answerTime
 }

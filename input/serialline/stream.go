@@ -14,9 +14,6 @@ const (
 	Noise      = -1
 )
 
-// stall is the gap between reads that shows this program to have been held up: a read times out well before it.
-const stall = 200 * time.Millisecond
-
 // Packet is one message from a device.
 type Packet struct {
 	// Bytes hold only while the packet is being decoded.
@@ -31,7 +28,7 @@ type Packet struct {
 
 // Event returns an event that happened as the packet began.
 func (p *Packet) Event(kind input.Kind) input.Event {
-	return input.Event{Kind: kind, Time: p.Began, Arrived: p.Arrived, Uncertain: p.Stale}
+	return input.Event{Kind: kind, Time: p.Began, Arrived: p.Arrived}
 }
 
 // Decoder is the pure part of a serial driver.
@@ -69,7 +66,7 @@ func NewStream(decoder Decoder, byteTime time.Duration) *Stream {
 // that followed it. Delays only ever loosen a bound, so the least of them is the best, and a single prompt read among
 // a packet's ten is enough to time it.
 func (s *Stream) Feed(data []byte, arrived units.Time, emit func(input.Event)) {
-	s.packet.Stale, s.lastRead = s.lastRead != 0 && arrived.Sub(s.lastRead) > stall, arrived
+	s.packet.Stale, s.lastRead = s.lastRead != 0 && arrived.Sub(s.lastRead) > input.HeldUp, arrived
 	if len(data) == 0 {
 		// No packet pauses this long, and a stale half would spoil the next one.
 		s.Noise += len(s.pending)

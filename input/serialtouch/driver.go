@@ -11,9 +11,8 @@ const factoryBaud = 9600
 
 // New returns a driver for a controller that speaks the format. A baud of 0 means the factory's 9600.
 func New(format Format, path string, baud int) input.Driver {
-	return serialline.NewDriver(path, cmp.Or(baud, factoryBaud), &controller{
-		format: format, Pulse: serialline.Pulse{Name: format.name, Ping: format.ping},
-	})
+	pulse := serialline.Pulse{Name: format.name, Ping: format.ping}
+	return serialline.NewDriver(path, &controller{pulse, format}, cmp.Or(baud, factoryBaud))
 }
 
 type controller struct {
@@ -28,12 +27,8 @@ func (c *controller) Start(line *serialline.Line, info *input.Info) error {
 	if c.Ping == nil {
 		return nil
 	}
-	if err := c.Greet(line, c.Ping, &decoder.answers); err != nil {
+	if answered, err := c.Greet(line, c.Ping, &decoder.answers, info); !answered {
 		return err
-	}
-	if !c.Answers() {
-		info.Faults = append(info.Faults, c.Unanswered(line))
-		return nil
 	}
 	for _, command := range c.format.setUp {
 		if _, err := line.Ask(command, serialline.ReplyLimit, &decoder.answers); err != nil {

@@ -17,6 +17,8 @@ type Node interface {
 	Control(request uint, buffer []byte) error
 	// Set makes an ioctl whose argument is a number.
 	Set(request uint, value int) error
+	// Lock fails if another program's lock stands in the way. Only shared locks stand together.
+	Lock(exclusive bool) error
 	Close() error
 }
 

@@ -68,6 +68,13 @@ func (n *node) Set(request uint, value int) error {
 	return unix.IoctlSetInt(n.descriptor(), request, value)
 }
 
+func (n *node) Lock(exclusive bool) error {
+	if exclusive {
+		return unix.Flock(n.descriptor(), unix.LOCK_EX|unix.LOCK_NB)
+	}
+	return unix.Flock(n.descriptor(), unix.LOCK_SH|unix.LOCK_NB)
+}
+
 func (n *node) Close() error { return unix.Close(n.descriptor()) }
 
 // Control makes an ioctl whose argument is a pointer.

@@ -60,6 +60,9 @@ func (c *Cable) Unplug() {
 	_, _ = c.near.Close(), c.far.Close()
 }
 
+// Near returns the test's own descriptor of the port.
+func (c *Cable) Near() *os.File { return c.near }
+
 // Send delivers bytes all at once. What is sent while unplugged is lost.
 func (c *Cable) Send(data []byte) {
 	c.sending.Lock()

@@ -1,6 +1,7 @@
 package serialport
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -55,6 +56,15 @@ func (p *Port) claim() (err error) {
 		_ = unix.IoctlSetInt(descriptor, unix.TIOCEXCL, 0)
 	}
 	return nil
+}
+
+// write uses the descriptor that never waits. What a full port still holds would leave late, and is discarded.
+func (p *Port) write(data []byte) (int, error) {
+	count, err := unix.Write(p.control.descriptor, data)
+	if errors.Is(err, unix.EAGAIN) || err == nil && count < len(data) {
+		return 0, unix.IoctlSetInt(p.control.descriptor, unix.TCFLSH, unix.TCOFLUSH)
+	}
+	return count, err
 }
 
 // askLowLatency sets ASYNC_LOW_LATENCY, which takes an FTDI adapter's timer from 16 ms to 1 ms. Whether it worked

@@ -11,6 +11,8 @@ func (p *Port) open() (err error) {
 	return err
 }
 
+func (p *Port) write(data []byte) (int, error) { return p.line.Write(data) }
+
 // Overruns returns 0: this system does not count them.
 func (p *Port) Overruns() int { return 0 }
 

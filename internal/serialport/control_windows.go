@@ -1,6 +1,7 @@
 package serialport
 
 import (
+	"math"
 	"reflect"
 
 	"golang.org/x/sys/windows"
@@ -20,8 +21,16 @@ func (p *Port) open() (err error) {
 	// A virtual port may refuse both, and needs neither.
 	_ = windows.EscapeCommFunction(p.control.handle, windows.SETRTS)
 	_ = windows.SetupComm(p.control.handle, 1<<16, 1<<12)
+	// By default a write waits for ever. The other three numbers are tarm/serial's own, which make a read return at the first byte.
+	_ = windows.SetCommTimeouts(p.control.handle, &windows.CommTimeouts{
+		ReadIntervalTimeout: math.MaxUint32, ReadTotalTimeoutMultiplier: math.MaxUint32, ReadTotalTimeoutConstant: uint32(Timeout.Milliseconds()),
+		WriteTotalTimeoutConstant: 1000,
+	})
 	return nil
 }
+
+// write returns a short count if its time runs out.
+func (p *Port) write(data []byte) (int, error) { return p.line.Write(data) }
 
 // Overruns returns 1 if input was lost since the last call: Windows does not say how much.
 func (p *Port) Overruns() int {

@@ -73,10 +73,13 @@ func (p *Port) Read() (data []byte, arrived units.Time, err error) {
 	return nil, arrived, nil
 }
 
-// Write hands bytes to the system, and does not wait for them to leave.
+// Write hands a few bytes to the system. It fails, and does not wait on, a port that has stopped taking them.
 func (p *Port) Write(data []byte) error {
-	if _, err := p.line.Write(data); err != nil {
+	count, err := p.write(data)
+	if err != nil {
 		return p.lost(err)
+	} else if count < len(data) {
+		return fmt.Errorf("%s has stopped taking bytes: unplug the device, and plug it in again", p.Path)
 	}
 	return nil
 }
