@@ -29,15 +29,8 @@ func listMonitors() (monitors []display.Monitor, err error) {
 }
 
 func (h hardware) OpenWindow(request station.WindowRequest, push func(input.Event)) (station.Screen, error) {
-	w, err := h.Open(window.Options{Monitor: request.Monitor, Cursor: request.Cursor, Pointer: request.Pointer, NeedsFocus: request.NeedsFocus}, push)
-	if err != nil {
-		return nil, err
-	}
-	surface, err := window.NewSurface(w, request.Look)
-	if err != nil {
-		w.Close()
-	}
-	return surface, err
+	options := window.Options{Monitor: request.Monitor, Cursor: request.Cursor, Pointer: request.Pointer, NeedsFocus: request.NeedsFocus}
+	return h.OpenSurface(options, request.Look, push)
 }
 
 func (h hardware) OpenHeadset(request station.HeadsetRequest, push func(input.Event)) (station.Headset, error) {

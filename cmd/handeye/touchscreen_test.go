@@ -108,7 +108,7 @@ func (r *touchRig) run(participant string, trials int) *process {
 		"--override", "sync", "--set", "timeline.give_up_ms=30000", "--set", "timeline.feedback_ms=200")
 }
 
-func TestAnEloFromUncalibratedToASessionWithAnUnplugging(t *testing.T) {
+func TestAnEloFromUncalibratedToASession(t *testing.T) {
 	r := newTouchRig(t)
 	r.refuses("run `handeye calibrate`", "run", "pointing", "--participant", "P0", "--data", "data", "--override", "sync")
 
@@ -127,14 +127,7 @@ func TestAnEloFromUncalibratedToASessionWithAnUnplugging(t *testing.T) {
 	r.touchCrosses(p, "Touch check passed", 0)
 	aims := []units.Point{{X: -15, Y: 11}, {X: 4.2, Y: 3.7}, {X: 15, Y: -11}}
 	for i, aim := range aims {
-		if r.startTrial(); i == 1 {
-			r.panel.Unplug()
-			p.says("LOST touch", 1)
-			p.says("Paused", 1)
-			r.panel.Plug()
-			p.says("touch is back", 1)
-			r.startTrial()
-		}
+		r.startTrial()
 		r.tap(aim)
 		p.until("the trial's row", func() bool { return len(r.table("data/P1/pointing-01/trials.csv")) > i })
 	}
@@ -148,7 +141,7 @@ func TestAnEloFromUncalibratedToASessionWithAnUnplugging(t *testing.T) {
 		}
 	}
 	r.ok("verify", "data/P1/pointing-01")
-	r.expectJournalled("data/P1/pointing-01", "drift_check", "passed", "device_lost", "device_found")
+	r.expectJournalled("data/P1/pointing-01", "drift_check", "passed")
 }
 
 func TestADriftedPanelIsCaughtAndASkipIsJournalled(t *testing.T) {
@@ -156,7 +149,7 @@ func TestADriftedPanelIsCaughtAndASkipIsJournalled(t *testing.T) {
 	r.write("rig.toml", r.read("rig.toml")+"[touch.calibration]\nacross = [0.00025, 0, 0]\ndown = [0, 0.00025, 0]\ndate = 2020-01-01T00:00:00Z\n")
 	p := r.run("P1", 1)
 	r.touchCrosses(p, "Touches miss by more than 1.5°", 0)
-	if r.pressUntilEnd(p, robot.Q); !strings.Contains(p.stderr.String()+p.stdout.String(), "has drifted") {
+	if r.pressUntilEnd(p, robot.Q); p.wait() == 0 || !strings.Contains(p.stderr.String(), "has drifted") {
 		t.Error(p.stderr.String())
 	}
 	p = r.start("resume", "data/P1/pointing-01", "--override", "sync")

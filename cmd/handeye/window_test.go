@@ -173,13 +173,18 @@ func TestASynchronisedDisplayIsMeasuredAndUsed(t *testing.T) {
 	l.ok("verify", "data/box/pointing-01")
 }
 
-func TestOnsetsComeFromADriverThatStampsItsSwaps(t *testing.T) {
-	l := &lab{t: t, dir: t.TempDir()} // not in parallel, as above
+// preloadDriver puts a stand-in in the place of the graphics driver.
+func (l *lab) preloadDriver() {
 	build := exec.Command("cc", "-shared", "-fPIC", "-o", l.path("driver.so"), "testdata/stamping_driver.c", "-Wl,--no-as-needed", "-l:libGLX.so.0")
 	if out, err := build.CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, out)
+		l.t.Fatalf("%v: %s", err, out)
 	}
-	l.env = []string{"LD_PRELOAD=" + l.path("driver.so")}
+	l.env = append(l.env, "LD_PRELOAD="+l.path("driver.so"))
+}
+
+func TestOnsetsComeFromADriverThatStampsItsSwaps(t *testing.T) {
+	l := &lab{t: t, dir: t.TempDir()} // not in parallel, as above
+	l.preloadDriver()
 	l.seat()
 	p := l.start("run", "pointing", "--simulate", "--participant", "P", "--data", "data", "--trials", "1")
 	p.succeeds()

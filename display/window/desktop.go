@@ -12,6 +12,7 @@ import (
 	"log"
 	"runtime"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-gl/glfw/v3.3/glfw"
@@ -25,42 +26,104 @@ const (
 	// longestWait is how long a call for the main thread may have to wait.
 	longestWait = 20 * time.Millisecond
 	// wakeInterval is shorter than any screen saver's delay.
-	wakeInterval = 20 * time.Second
+	wakeInterval = 5 * time.Second
+	// partingLimit is how long anything is waited for that may be stuck on a desktop that has gone.
+	partingLimit = 5 * time.Second
 )
 
-// GLFW needs the main thread, and only an init function is sure to run on it.
+// On macOS GLFW needs the process's first thread, and only an init function is sure to run on it.
 func init() { runtime.LockOSThread() }
 
 // Desktop is the connection to the window system.
 type Desktop struct {
-	calls chan func()
-	input *reader // that of the open window; only the main thread touches it
+	calls         chan func()
+	connected     chan error
+	stop, stopped chan struct{}
+	// turns counts the main thread's, to show that it is not stuck.
+	turns atomic.Int64
+	// watched is set once a Watch answers for the desktop's going, and unusable when it has gone or hung.
+	watched, unusable atomic.Bool
+
+	// Only the main thread touches these. The reader is that of the open window.
+	system system
+	input  *reader
 }
 
 // Run calls work on a locked thread of its own, and serves the desktop until it returns. The main goroutine calls it.
 func Run(work func(*Desktop) error) error {
-	if err := connect(); err != nil {
+	d := &Desktop{calls: make(chan func(), 1), connected: make(chan error, 1), stop: make(chan struct{}), stopped: make(chan struct{})}
+	result := make(chan error, 1)
+	go func() { result <- d.attend(work) }()
+	if runtime.GOOS == "darwin" {
+		d.serve()
+	} else {
+		go d.serve() // it never returns from a desktop that has gone, and Run must
+	}
+	return <-result
+}
+
+func (d *Desktop) attend(work func(*Desktop) error) error {
+	if err := <-d.connected; err != nil {
 		return err
 	}
-	defer glfw.Terminate()
-	desktop := &Desktop{calls: make(chan func(), 1)}
+	defer d.part()
 	done := make(chan error, 1)
 	go func() {
 		runtime.LockOSThread()
-		done <- work(desktop)
+		done <- work(d)
 	}()
-	var woken units.Time
-	for {
+	ticker := time.NewTicker(partingLimit)
+	defer ticker.Stop()
+	for wasBroken := false; ; wasBroken = isBroken() && !d.watched.Load() {
 		select {
-		case call := <-desktop.calls:
-			call()
 		case err := <-done:
 			return err
+		case <-ticker.C:
+			if wasBroken {
+				d.unusable.Store(true)
+				return errGone
+			}
+		}
+	}
+}
+
+func (d *Desktop) part() {
+	if close(d.stop); !d.unusable.Load() {
+		select {
+		case <-d.stopped:
+		case <-time.After(partingLimit):
+		}
+	}
+}
+
+// serve is GLFW's main thread.
+func (d *Desktop) serve() {
+	runtime.LockOSThread()
+	defer close(d.stopped)
+	err := connect()
+	if err == nil {
+		defer glfw.Terminate()
+		err = d.system.open()
+	}
+	if d.connected <- err; err != nil {
+		return
+	}
+	defer d.system.close()
+	for woken := units.Time(0); ; d.turns.Add(1) {
+		select {
+		case call := <-d.calls:
+			call()
+		case <-d.stop:
+			if d.unusable.Load() {
+				select {} // the window may be in use on a thread that has hung
+			}
+			return
 		default:
 		}
 		woke := processEvents()
-		if desktop.input != nil {
-			desktop.input.flush(woke)
+		if d.input != nil {
+			d.input.flush(woke)
+			d.input.lookAround(&d.system)
 			if now := clock.Now(); now.Sub(woken) > wakeInterval {
 				keepAwake()
 				woken = now
@@ -99,6 +162,9 @@ func (d *Desktop) Monitors() (monitors []display.Monitor) {
 	d.onMainThread(func() {
 		for i, monitor := range glfw.GetMonitors() {
 			mode := monitor.GetVideoMode()
+			if mode == nil {
+				continue // it has just gone
+			}
 			widthMM, heightMM := monitor.GetPhysicalSize()
 			monitors = append(monitors, display.Monitor{
 				Name: monitor.GetName(), Primary: i == 0, WidthPx: mode.Width, HeightPx: mode.Height,
@@ -119,4 +185,14 @@ func (d *Desktop) Monitor(name string) (display.Monitor, error) {
 		names = append(names, monitor.Name)
 	}
 	return display.Monitor{}, fmt.Errorf("no monitor is named %q: plug it in, or set screen.monitor to one of %q", name, names)
+}
+
+// findMonitor returns nils if there is none of that name. Only the main thread may call it.
+func findMonitor(name string) (*glfw.Monitor, *glfw.VidMode) {
+	for _, monitor := range glfw.GetMonitors() {
+		if monitor.GetName() == name {
+			return monitor, monitor.GetVideoMode()
+		}
+	}
+	return nil, nil
 }

@@ -4,6 +4,7 @@ package window
 
 import (
 	"cmp"
+	"fmt"
 	"strconv"
 	"sync/atomic"
 
@@ -16,7 +17,7 @@ import (
 
 // reader turns GLFW's callbacks into events, on the main thread.
 type reader struct {
-	push       func(input.Event)
+	guard      input.Guard
 	burst      []input.Event
 	burstBegan units.Time
 	keys       map[glfw.Key]string
@@ -28,10 +29,12 @@ type reader struct {
 	x, y    float64
 	pressed bool
 	blurred bool
+
+	lookout
 }
 
 func listen(handle *glfw.Window, options Options, push func(input.Event)) *reader {
-	r := &reader{push: push, burst: make([]input.Event, 0, 256), keys: keyNames()}
+	r := &reader{guard: input.Guard{Source: input.Window, Push: push}, burst: make([]input.Event, 0, 256), keys: keyNames()}
 	r.width, r.height = handle.GetSize()
 	widthPx, heightPx := handle.GetFramebufferSize()
 	r.resizeFramebuffer(handle, widthPx, heightPx)
@@ -41,6 +44,10 @@ func listen(handle *glfw.Window, options Options, push func(input.Event)) *reade
 	handle.SetCloseCallback(func(*glfw.Window) {
 		r.add(input.Event{Kind: input.Stop, Source: input.Display, Name: "the window was closed"})
 	})
+	if !options.Mirror {
+		r.monitor, r.mode = options.Monitor.Name, modeOf(options.Monitor.Name)
+		handle.SetIconifyCallback(r.iconify)
+	}
 	if options.NeedsFocus {
 		handle.SetFocusCallback(r.focus)
 	}
@@ -62,16 +69,21 @@ func (r *reader) add(e input.Event) {
 // flush passes on a burst. Its events were read from the system together, so they share a stamp: the moment at which
 // the thread woke for them if that is known, else that of the first callback.
 func (r *reader) flush(woke units.Time) {
-	for _, e := range r.burst {
-		e.Time, e.Arrived = cmp.Or(woke, r.burstBegan), r.burstBegan
-		r.push(e)
+	for i := range r.burst {
+		r.burst[i].Time, r.burst[i].Arrived = cmp.Or(woke, r.burstBegan), r.burstBegan
 	}
+	r.guard.Pass(r.burst, 0, clock.Now())
 	r.burst = r.burst[:0]
 }
 
 func (r *reader) resizeFramebuffer(_ *glfw.Window, width, height int) {
-	r.widthPx.Store(int32(width))
-	r.heightPx.Store(int32(height))
+	if width == 0 || height == 0 {
+		return // Windows gives a minimised window no size
+	}
+	oldWidth, oldHeight := r.widthPx.Swap(int32(width)), r.heightPx.Swap(int32(height))
+	if r.onChange != nil && (int(oldWidth) != width || int(oldHeight) != height) {
+		r.onChange(fmt.Errorf("the window has become %d x %d pixels, so stimuli would have the wrong size: leave it full screen, and resume", width, height))
+	}
 }
 
 func (r *reader) key(_ *glfw.Window, key glfw.Key, _ int, action glfw.Action, _ glfw.ModifierKey) {
@@ -92,6 +104,14 @@ func (r *reader) focus(_ *glfw.Window, focused bool) {
 		r.add(input.Event{Kind: input.DeviceFound, Source: input.Window, Name: "it gets the keys again"})
 	}
 	r.blurred = !focused
+}
+
+func (r *reader) iconify(_ *glfw.Window, iconified bool) {
+	if iconified {
+		r.add(input.Event{Kind: input.DeviceLost, Source: input.Window, Name: "it has been minimised; bring it back"})
+	} else {
+		r.add(input.Event{Kind: input.DeviceFound, Source: input.Window, Name: "it can be seen again"})
+	}
 }
 
 func (r *reader) move(_ *glfw.Window, x, y float64) {

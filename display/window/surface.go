@@ -18,9 +18,12 @@ import (
 // unsynchronisedRate paces a display that has no refresh to measure, and claims none.
 const unsynchronisedRate units.Hertz = 60
 
-// Surface presents scenes in a window, and knows when they appeared.
+// Surface presents scenes in a window, and knows when they appeared. It is drawn on only within Mind.
 type Surface struct {
+	watch *Watch
+
 	window      *Window
+	takesInput  bool
 	renderer    *render.Renderer
 	driverStamp func() units.Time
 	timer       *refresh.Timer // nil if swaps are not synchronised
@@ -28,20 +31,40 @@ type Surface struct {
 	syncLost    bool
 }
 
-// NewSurface measures the window's refresh, which takes a second or two of black screen.
-func NewSurface(w *Window, look display.Look) (*Surface, error) {
-	renderer, err := render.New(look)
-	if err != nil {
+// OpenSurface opens a window and measures its refresh, which takes a second or two of black screen.
+func (d *Desktop) OpenSurface(options Options, look display.Look, push func(input.Event)) (*Surface, error) {
+	s := &Surface{watch: d.NewWatch(push), takesInput: options.Pointer || options.NeedsFocus}
+	if err := s.watch.Open(func() error { return s.open(d, options, look) }); err != nil {
+		s.Close()
 		return nil, err
 	}
-	s := &Surface{window: w, renderer: renderer, driverStamp: driverStamps(w.Handle)}
-	s.info = display.Info{Name: w.options.Monitor.Name, Renderer: gl.GoStr(gl.GetString(gl.RENDERER)), Compositor: isComposited()}
+	return s, nil
+}
+
+func (s *Surface) open(d *Desktop, options Options, look display.Look) (err error) {
+	if s.window, err = d.Open(options, s.watch.push); err != nil {
+		return err
+	}
+	if s.renderer, err = render.New(look); err != nil {
+		return err
+	}
+	s.driverStamp = driverStamps(s.window.Handle)
+	s.info = display.Info{Name: options.Monitor.Name, Renderer: gl.GoStr(gl.GetString(gl.RENDERER)), Compositor: isComposited()}
+	err = s.measure() // a window manager has settled the window's size by its end
+	d.onMainThread(func() {
+		s.info.WidthPx, s.info.HeightPx = s.window.Size()
+		s.window.input.onChange = s.watch.fail
+	})
+	return err
+}
+
+func (s *Surface) measure() (err error) {
 	var blank display.Scene
-	if err := s.Draw(&blank); err != nil {
-		return nil, err
+	if err := s.draw(&blank); err != nil {
+		return err
 	}
 	s.timer, err = refresh.Measure(func(delay time.Duration) refresh.Stamps {
-		_ = s.Draw(&blank) // it was drawn without fault just now
+		_ = s.draw(&blank) // it was drawn without fault just now
 		time.Sleep(delay)
 		return s.swap()
 	})
@@ -50,8 +73,21 @@ func NewSurface(w *Window, look display.Look) (*Surface, error) {
 	} else {
 		s.info.Period, s.info.Onsets, s.info.Jitter = s.timer.Period(), s.timer.Method, s.timer.Jitter
 	}
-	s.info.WidthPx, s.info.HeightPx = w.Size()
-	return s, nil
+	return nil
+}
+
+// Mind is that of its Watch.
+func (s *Surface) Mind(work func()) error { return s.watch.Mind(work) }
+
+// Call implements input.Callable. A desktop that has frozen delivers no keys or clicks, and does not say so.
+func (s *Surface) Call() { s.window.input.called.Store(true) }
+
+// Heard implements input.Callable.
+func (s *Surface) Heard() units.Time {
+	if !s.takesInput || s.watch.reported.Load() {
+		return clock.Now()
+	}
+	return units.Time(s.window.input.heard.Load())
 }
 
 // Info returns what was measured.
@@ -69,6 +105,14 @@ func (s *Surface) NextFrame() (units.Time, error) {
 
 // Draw implements display.Surface. It waits for the drawing, so that a later swap has nothing left to do.
 func (s *Surface) Draw(scene *display.Scene) error {
+	if err := s.watch.Err(); err != nil {
+		return err
+	}
+	defer s.watch.Leave(s.watch.Enter())
+	return s.draw(scene)
+}
+
+func (s *Surface) draw(scene *display.Scene) error {
 	width, height := s.window.Size()
 	err := s.renderer.Draw(scene, width, height)
 	gl.Finish()
@@ -77,6 +121,10 @@ func (s *Surface) Draw(scene *display.Scene) error {
 
 // Present implements display.Surface.
 func (s *Surface) Present() (units.Time, error) {
+	if err := s.watch.Err(); err != nil {
+		return 0, err
+	}
+	defer s.watch.Leave(s.watch.Enter())
 	if s.timer == nil {
 		next, _ := s.NextFrame()
 		time.Sleep(next.Sub(clock.Now()))
@@ -85,10 +133,7 @@ func (s *Surface) Present() (units.Time, error) {
 	onset := s.timer.Onset(s.swap())
 	if !s.timer.Synchronised() && !s.syncLost {
 		s.syncLost = true
-		s.window.input.push(input.Event{
-			Kind: input.DeviceLost, Source: input.Display, Time: onset, Arrived: clock.Now(),
-			Name: "swaps no longer keep to the refresh; stop, run handeye check, then resume",
-		})
+		s.watch.reportLoss("swaps no longer keep to the refresh; stop, run handeye check, then resume")
 	}
 	return onset, nil
 }
@@ -112,6 +157,12 @@ func (s *Surface) swap() (stamps refresh.Stamps) {
 
 // Close releases the renderer and the window.
 func (s *Surface) Close() {
-	s.renderer.Close()
-	s.window.Close()
+	s.watch.Close(func() {
+		if s.renderer != nil {
+			s.renderer.Close()
+		}
+		if s.window != nil {
+			s.window.Close()
+		}
+	})
 }

@@ -3,12 +3,38 @@
 package window
 
 /*
-#cgo LDFLAGS: -lX11
+#cgo LDFLAGS: -lX11 -lXrandr
 #include <X11/Xlib.h>
+#include <X11/extensions/Xrandr.h>
 #include <poll.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <time.h>
+#include <unistd.h>
+
+// After an error Xlib ends the program, at once or when its handler returns. The thread is held here instead, so that
+// the others can save the session.
+static _Atomic int broken;
+static int hold(Display *display) { for (broken = 1;;) pause(); }
+static int hold_for(Display *display, XErrorEvent *error) { return hold(display); }
+static int is_broken(void) { return broken; }
+
+static Display *open_lookout(void) {
+	XSetIOErrorHandler(hold);
+	XSetErrorHandler(hold_for);
+	Display *display = XOpenDisplay(NULL);
+	int unused;
+	if (display && XRRQueryExtension(display, &unused, &unused))
+		XRRSelectInput(display, DefaultRootWindow(display), RRScreenChangeNotifyMask | RRCrtcChangeNotifyMask);
+	return display;
+}
+
+static int take_events(Display *display) {
+	XEvent event;
+	int count = 0;
+	for (; XPending(display); count++) XNextEvent(display, &event);
+	return count;
+}
 
 // Returns when there may be events, with the time of waking. It looks each millisecond, because the render thread can
 // read an event off the shared connection and leave nothing to wake on. Looking from Go would cost a tenth of a core.
@@ -37,6 +63,7 @@ static int is_composited(Display *display) {
 import "C"
 
 import (
+	"errors"
 	"unsafe"
 
 	"github.com/go-gl/glfw/v3.3/glfw"
@@ -45,6 +72,27 @@ import (
 )
 
 func x11() *C.Display { return (*C.Display)(unsafe.Pointer(glfw.GetX11Display())) }
+
+// system is a second connection to the X server, since GLFW keeps changes of mode to itself.
+type system struct{ display *C.Display }
+
+func (s *system) open() error {
+	if s.display = C.open_lookout(); s.display == nil {
+		return errors.New("the X server takes no more connections: close some programs")
+	}
+	return nil
+}
+
+func (s *system) close() { C.XCloseDisplay(s.display) }
+
+// ask returns once the desktop has answered.
+func (s *system) ask() { C.XSync(s.display, C.False) }
+
+// rearranged reports whether a screen may have changed since the last call.
+func (s *system) rearranged() bool { return C.take_events(s.display) > 0 }
+
+// isBroken reports whether the X server has gone, or has refused a request. Any goroutine may call it.
+func isBroken() bool { return C.is_broken() != 0 }
 
 // processEvents waits for events and runs their callbacks. It returns when it woke for them.
 func processEvents() units.Time {

@@ -34,12 +34,11 @@ type Window struct {
 
 	desktop *Desktop
 	input   *reader
-	options Options
 }
 
 // Open creates a window and passes its events to push. Only one can be open at a time.
 func (d *Desktop) Open(options Options, push func(input.Event)) (*Window, error) {
-	w := &Window{desktop: d, options: options}
+	w := &Window{desktop: d}
 	var err error
 	d.onMainThread(func() {
 		if w.Handle, err = create(options); err == nil {
@@ -64,29 +63,41 @@ func (d *Desktop) Open(options Options, push func(input.Event)) (*Window, error)
 }
 
 func create(options Options) (*glfw.Window, error) {
-	glfw.WindowHint(glfw.ContextVersionMajor, 3)
-	glfw.WindowHint(glfw.ContextVersionMinor, 3)
 	glfw.WindowHint(glfw.OpenGLProfile, glfw.OpenGLCoreProfile)
 	glfw.WindowHint(glfw.OpenGLForwardCompatible, glfw.True)
 	glfw.WindowHint(glfw.AutoIconify, glfw.False)
 	glfw.WindowHint(glfw.DepthBits, 0)
 	glfw.WindowHint(glfw.StencilBits, 0)
 	if options.Mirror {
-		return glfw.CreateWindow(mirrorWidth, mirrorHeight, "handeye", nil, nil)
+		return createMirror()
 	}
-	for _, monitor := range glfw.GetMonitors() {
-		if monitor.GetName() != options.Monitor.Name {
-			continue
-		}
-		mode := monitor.GetVideoMode()
-		glfw.WindowHint(glfw.RefreshRate, max(mode.RefreshRate, 0)) // or GLFW switches to the monitor's highest
-		handle, err := glfw.CreateWindow(mode.Width, mode.Height, "handeye", monitor, nil)
-		if err == nil && !options.Cursor {
-			handle.SetInputMode(glfw.CursorMode, glfw.CursorHidden)
-		}
-		return handle, err
+	askForOpenGL(3, 3)
+	monitor, mode := findMonitor(options.Monitor.Name)
+	if mode == nil {
+		return nil, fmt.Errorf("the monitor %q has gone", options.Monitor.Name)
 	}
-	return nil, fmt.Errorf("the monitor %q has gone", options.Monitor.Name)
+	glfw.WindowHint(glfw.RefreshRate, max(mode.RefreshRate, 0)) // or GLFW switches to the monitor's highest
+	handle, err := glfw.CreateWindow(mode.Width, mode.Height, "handeye", monitor, nil)
+	if err == nil && !options.Cursor {
+		handle.SetInputMode(glfw.CursorMode, glfw.CursorHidden)
+	}
+	return handle, err
+}
+
+// createMirror takes the newest context, since SteamVR needs 4.3 and NVIDIA gives just the version that is asked for.
+func createMirror() (handle *glfw.Window, err error) {
+	for _, version := range [][2]int{{4, 6}, {4, 3}, {3, 3}} {
+		askForOpenGL(version[0], version[1])
+		if handle, err = glfw.CreateWindow(mirrorWidth, mirrorHeight, "handeye", nil, nil); err == nil {
+			break
+		}
+	}
+	return handle, err
+}
+
+func askForOpenGL(major, minor int) {
+	glfw.WindowHint(glfw.ContextVersionMajor, major)
+	glfw.WindowHint(glfw.ContextVersionMinor, minor)
 }
 
 // Size returns the framebuffer's size in pixels. Any thread may call it.

@@ -5,7 +5,6 @@ package window
 import (
 	"image"
 	"math"
-	"runtime"
 	"testing"
 	"time"
 
@@ -16,29 +15,24 @@ import (
 	"handeye/units"
 )
 
-// withSurface opens a real full-screen window. On X11 any one thread may play the main thread's part.
+// withSurface opens a real full-screen window.
 func withSurface(t *testing.T, width, height int, use func(*Surface, *robot.Robot, <-chan input.Event)) {
 	screen := xvfb.Start(t, width, height)
 	t.Setenv("DISPLAY", screen)
 	person := robot.New(t, screen)
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
 	queue := input.NewQueue()
 	err := Run(func(desktop *Desktop) error {
 		monitor, err := desktop.Monitor("")
 		if err != nil {
 			return err
 		}
-		w, err := desktop.Open(Options{Monitor: monitor, Pointer: true, NeedsFocus: true}, queue.Push)
+		look := display.Look{Screen: units.Screen{WidthCM: 40, HeightCM: 30, DistanceCM: 40}}
+		surface, err := desktop.OpenSurface(Options{Monitor: monitor, Pointer: true, NeedsFocus: true}, look, queue.Push)
 		if err != nil {
 			return err
 		}
-		surface, err := NewSurface(w, display.Look{Screen: units.Screen{WidthCM: 40, HeightCM: 30, DistanceCM: 40}})
-		if err == nil {
-			defer surface.Close()
-			use(surface, person, queue.Events())
-		}
-		return err
+		defer surface.Close()
+		return surface.Mind(func() { use(surface, person, queue.Events()) })
 	})
 	if err != nil {
 		t.Fatal(err)

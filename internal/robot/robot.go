@@ -93,17 +93,6 @@ func (r *Robot) Click(x, y int) {
 	r.fake(xproto.ButtonRelease, 1, 0, 0)
 }
 
-// TakeFocus takes the keyboard from its window, and returns a function that gives it back.
-func (r *Robot) TakeFocus() (restore func()) {
-	had, err := xproto.GetInputFocus(r.conn).Reply()
-	r.check(err)
-	focus := func(window xproto.Window) {
-		r.check(xproto.SetInputFocusChecked(r.conn, xproto.InputFocusNone, window, 0).Check())
-	}
-	focus(xproto.WindowNone)
-	return func() { focus(had.Focus) }
-}
-
 // Look returns the screen, each pixel as bright as its brightest channel.
 func (r *Robot) Look() *image.Gray {
 	reply, err := xproto.GetImage(r.conn, xproto.ImageFormatZPixmap, xproto.Drawable(r.root), 0, 0, uint16(r.Width), uint16(r.Height), ^uint32(0)).Reply()

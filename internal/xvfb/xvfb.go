@@ -15,6 +15,13 @@ import (
 // such as "-fbdir" and a folder. It skips the test where Xvfb is not installed.
 func Start(t testing.TB, widthPx, heightPx int, arguments ...string) string {
 	t.Helper()
+	display, _ := StartProcess(t, widthPx, heightPx, arguments...)
+	return display
+}
+
+// StartProcess is Start for a test that signals the server.
+func StartProcess(t testing.TB, widthPx, heightPx int, arguments ...string) (string, *os.Process) {
+	t.Helper()
 	program, err := exec.LookPath("Xvfb")
 	if err != nil {
 		t.Skip("needs Xvfb: install the packages xvfb and libgl1-mesa-dri")
@@ -45,5 +52,5 @@ func Start(t testing.TB, widthPx, heightPx int, arguments ...string) string {
 		t.Fatalf("Xvfb did not start: %s", &messages)
 	}
 	t.Cleanup(stop)
-	return ":" + strings.TrimSpace(number)
+	return ":" + strings.TrimSpace(number), server.Process
 }

@@ -11,6 +11,9 @@ import (
 // DriftTopic is the topic under which a drift check is journalled.
 const DriftTopic = "drift_check"
 
+// Drifted is the reason for a sitting that ends at a failed check.
+const Drifted = "the touchscreen has drifted: run `handeye calibrate`, then `handeye resume`"
+
 const keyQuit = "q"
 
 // driftNote is journalled when a check is passed, failed or skipped. A failure that is then skipped gives two notes.
@@ -56,7 +59,7 @@ func (d *driftCheck) Handle(e input.Event, stage protocol.Stage) {
 	case d.probe.done() && d.prompt.pressed(e, keyRepeat):
 		d.Begin(e.Time, d.setup, stage)
 	case d.probe.done() && d.prompt.pressed(e, keyQuit):
-		stage.End(false, "the touchscreen has drifted: run `handeye calibrate`, then `handeye resume`")
+		stage.End(false, Drifted)
 	}
 }
 

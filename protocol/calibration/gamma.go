@@ -52,8 +52,11 @@ func (g *GammaTask) Handle(e input.Event, stage protocol.Stage) {
 		g.typed = g.typed[:len(g.typed)-1]
 	case e.Name == input.KeyBackspace && len(r.Levels) > 0:
 		r.Levels, r.Luminances = r.Levels[:len(r.Levels)-1], r.Luminances[:len(r.Levels)-1]
-	case len(e.Name) == 1 && strings.ContainsAny(e.Name, "0123456789.") && len(g.typed) < longestNumber:
+	case len(g.typed) == longestNumber:
+	case len(e.Name) == 1 && strings.ContainsAny(e.Name, "0123456789."):
 		g.typed += e.Name
+	case e.Name == "period" || e.Name == "comma" || e.Name == "keypad_point": // as a participant's keyboard names them
+		g.typed += "."
 	}
 	if len(r.Levels) == gammaLevels {
 		stage.End(true, "every level is measured")

@@ -10,15 +10,15 @@ import (
 	"handeye/display"
 )
 
-const pictureWidthPx = 1200
+const longerSidePx = 1200
 
 // PNG returns the picture that a finished calibration ends on, with a heading, or nil if it got no errors to show.
 func (t *TouchTask) PNG(heading string) ([]byte, error) {
 	if !t.finished || len(t.probe.errors) == 0 {
 		return nil, nil
 	}
-	scale := pictureWidthPx / t.screen.WidthCM
-	canvas := gg.NewContext(pictureWidthPx, int(math.Ceil(scale*t.screen.HeightCM)))
+	scale := longerSidePx / max(t.screen.WidthCM, t.screen.HeightCM)
+	canvas := gg.NewContext(int(math.Round(scale*t.screen.WidthCM)), int(math.Round(scale*t.screen.HeightCM)))
 	canvas.SetRGB(0, 0, 0)
 	canvas.Clear()
 	title := caption(t.screen, 0.04, heading)
@@ -41,7 +41,7 @@ func (t *TouchTask) PNG(heading string) ([]byte, error) {
 			canvas.DrawLine(x-radius, y, x+radius, y)
 			canvas.DrawLine(x, y-radius, x, y+radius)
 		default:
-			canvas.DrawStringWrapped(item.Text, x, y, 0.5, 0.5, 0.9*pictureWidthPx, 1.3, gg.AlignCenter)
+			canvas.DrawStringWrapped(item.Text, x, y, 0.5, 0.5, 0.9*float64(canvas.Width()), 1.3, gg.AlignCenter)
 		}
 		canvas.Stroke()
 	}

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"handeye/input"
@@ -37,31 +38,62 @@ func (s *Station) openInputs(r *rig.Rig) {
 		s.fail(input.Buttons, fmt.Sprintf("trials start with %s, but the rig has no response box", r.Keyboard.StartKey),
 			"add a [buttons] table, or change keyboard.start_key", "")
 	}
-	for _, name := range r.Trackers.Names() {
+	s.openTrackers(r)
+}
+
+// openTrackers connects them all at once, since each takes seconds to learn its clock.
+func (s *Station) openTrackers(r *rig.Rig) {
+	names := r.Trackers.Names()
+	connections := make([]connection, len(names))
+	var connecting sync.WaitGroup
+	for i, name := range names {
 		driver, err := s.hardware.Tracker(r.Trackers[name], s.Setup.Screen)
-		if s.opened(name, err) && s.connect(name, driver) {
-			if reporter, ok := driver.(input.HealthReporter); ok {
-				s.trackers = append(s.trackers, reporter)
-			}
-		}
+		connecting.Go(func() { connections[i] = s.connect(name, driver, err) })
+	}
+	connecting.Wait()
+	for i, name := range names {
+		s.adopt(name, connections[i])
 	}
 }
 
 func (s *Station) openDevice(role string, device rig.Device) {
-	if device.Spec == "" {
-		return
-	}
-	if driver, err := s.hardware.Driver(device.Spec, role, device.Options); s.opened(role, err) {
-		s.connect(role, driver)
+	if device.Spec != "" {
+		driver, err := s.hardware.Driver(device.Spec, role, device.Options)
+		s.adopt(role, s.connect(role, driver, err))
 	}
 }
 
-func (s *Station) connect(role string, driver input.Driver) bool {
-	info, release, err := s.hardware.Connect(driver, role, s.Ends.Queue.Push)
-	if s.opened(role, err) {
-		s.keep(role, info, release)
+type connection struct {
+	driver  input.Driver
+	info    input.Info
+	release func()
+	err     error
+}
+
+func (s *Station) connect(role string, driver input.Driver, err error) connection {
+	c := connection{driver: driver, err: err}
+	if err == nil {
+		c.info, c.release, c.err = s.hardware.Connect(driver, role, s.Ends.Queue.Push)
 	}
-	return err == nil
+	return c
+}
+
+func (s *Station) adopt(role string, c connection) {
+	if !s.opened(role, c.err) {
+		return
+	}
+	s.keep(role, c.info, c.release)
+	s.enrol(c.driver)
+	if tracker, ok := c.driver.(input.HealthReporter); ok {
+		s.trackers = append(s.trackers, tracker)
+	}
+}
+
+// enrol puts a device that can die silently on the roll that is called before a trial runs out.
+func (s *Station) enrol(device any) {
+	if callable, ok := device.(input.Callable); ok {
+		s.Ends.Queue.Enrol(callable)
+	}
 }
 
 func (s *Station) keep(role string, info input.Info, release func()) {

@@ -31,6 +31,12 @@ type Screen interface {
 	Close()
 }
 
+// Minder is a Screen that may be drawn on only from a thread of its own.
+type Minder interface {
+	// Mind runs work there. If a call to the screen never returns, it gives the cause, and work goes no further.
+	Mind(work func()) error
+}
+
 // Headset is a screen that also tracks.
 type Headset interface {
 	Screen

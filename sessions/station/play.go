@@ -2,6 +2,7 @@ package station
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -10,6 +11,7 @@ import (
 
 	"handeye/input"
 	"handeye/protocol"
+	"handeye/protocol/calibration"
 	"handeye/sessions/loop"
 	"handeye/units"
 )
@@ -43,9 +45,23 @@ func (s *Station) Play(ctx context.Context, l *loop.Loop, now units.Time, record
 			lines <- line
 		}
 	}
-	outcome, err := l.Run(now, &s.Setup, ends)
+	outcome, err := s.run(l, now, ends)
 	close(lines)
 	<-written
+	if outcome.Reason == calibration.Drifted {
+		err = errors.New(outcome.Reason)
+	}
+	return outcome, err
+}
+
+func (s *Station) run(l *loop.Loop, now units.Time, ends loop.Ends) (outcome loop.Outcome, err error) {
+	minder, ok := ends.Surface.(Minder)
+	if !ok {
+		return l.Run(now, &s.Setup, ends)
+	}
+	if hung := minder.Mind(func() { outcome, err = l.Run(now, &s.Setup, ends) }); hung != nil {
+		return loop.Outcome{Ending: loop.Ending{Reason: hung.Error()}}, hung
+	}
 	return outcome, err
 }
 

@@ -89,6 +89,7 @@ func (s *Station) openScreen(r *rig.Rig) {
 	}
 	s.releases = append(s.releases, screen.Close)
 	s.Ends.Surface, s.Setup.Display = screen, screen.Info()
+	s.enrol(screen)
 	s.judgeDisplay(s.Setup.Display)
 	// A software renderer that animates would, at real-time priority, take every core from the rest of the system.
 	if (s.needs.Spatial || s.needs.Animated) && !isSoftware(s.Setup.Display) {

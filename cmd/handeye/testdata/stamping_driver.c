@@ -1,11 +1,13 @@
 // A stand-in for a graphics driver that queues its swaps and stamps them through GLX_OML_sync_control, at 80 Hz.
 // Preloaded, it takes the place of GLX for GLFW, and passes all else on to the real one.
+// Its swaps hang while the working folder holds a file named "hang".
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 enum { PERIOD_US = 12500 };
 static int64_t refresh_us;
@@ -20,6 +22,7 @@ void *dlopen(const char *name, int flags) {
 
 void glXSwapBuffers(void *display, unsigned long drawable) {
     struct timespec now;
+    while (access("hang", F_OK) == 0) usleep(10000);
     REAL(glXSwapBuffers)(display, drawable);
     clock_gettime(CLOCK_MONOTONIC, &now);
     refresh_us = ((now.tv_sec * 1000000 + now.tv_nsec / 1000) / PERIOD_US + 1) * PERIOD_US;
