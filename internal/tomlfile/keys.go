@@ -11,42 +11,51 @@ import (
 type entry struct {
 	key      []string
 	line     int
-	header   bool
+	depth    int
 	infinite bool
 }
 
-// entries lists the file's keys in order, as far as it can be parsed.
+// entries lists the file's keys in order, as far as it can be parsed. It ends with the first that is past a limit.
 func (f *File) entries() []entry {
+	if f.listed != nil {
+		return f.listed
+	}
 	var (
 		parser unstable.Parser
 		found  []entry
 		table  []string
 		lines  = lineCounter{text: f.Text, line: 1}
-		visit  func(node *unstable.Node, parent []string)
+		visit  func(node *unstable.Node, parent []string) (within bool)
 	)
-	visit = func(node *unstable.Node, parent []string) {
-		e := entry{key: slices.Clone(parent), header: node.Kind != unstable.KeyValue}
+	visit = func(node *unstable.Node, parent []string) bool {
+		e := entry{key: slices.Clone(parent)}
 		for parts := node.Key(); parts.Next(); {
 			e.key = append(e.key, strings.ToLower(string(parts.Node().Data)))
 			e.line = lines.at(int(parts.Node().Raw.Offset))
 		}
-		e.infinite = !e.header && holdsNonFinite(node.Value())
-		found = append(found, e)
-		if e.header {
+		if e.depth = len(e.key); node.Kind == unstable.KeyValue {
+			e.depth, e.infinite = e.depth+depthOf(node.Value()), holdsNonFinite(node.Value())
+		} else {
 			table = e.key
-		} else if node.Value().Kind == unstable.InlineTable {
-			for children := node.Value().Children(); children.Next(); {
-				visit(children.Node(), e.key)
+		}
+		found = append(found, e)
+		within := f.Stored || e.depth <= MaxDepth && len(found) <= maxKeys
+		if node.Kind == unstable.KeyValue && node.Value().Kind == unstable.InlineTable {
+			for children := node.Value().Children(); within && children.Next(); {
+				within = visit(children.Node(), e.key)
 			}
 		}
+		return within
 	}
-	for parser.Reset(f.Text); parser.NextExpression(); {
+	parser.Reset(f.Text)
+	for within := true; within && parser.NextExpression(); {
 		if node := parser.Expression(); node.Kind == unstable.KeyValue {
-			visit(node, table)
+			within = visit(node, table)
 		} else {
-			visit(node, nil)
+			within = visit(node, nil)
 		}
 	}
+	f.listed = found
 	return found
 }
 
@@ -79,7 +88,7 @@ func holdsNonFinite(value *unstable.Node) bool {
 func (f *File) refuseNonFinite() {
 	for _, e := range f.entries() {
 		if e.infinite {
-			f.problems = append(f.problems, f.errorAt(e.line, "%s must be an ordinary number, not inf or nan", strings.Join(e.key, ".")))
+			f.Require(false, strings.Join(e.key, "."), "must be an ordinary number, not inf or nan")
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package tomlfile
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"reflect"
@@ -10,10 +11,15 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
+const mostListed = 60
+
 // Suggest words a remedy for a word that is not among the choices.
 func Suggest(word string, choices []string) string {
 	if nearest := nearest(word, choices); nearest != "" {
 		return fmt.Sprintf("did you mean %q?", nearest)
+	}
+	if len(choices) > mostListed {
+		choices = append(choices[:mostListed:mostListed], "...")
 	}
 	return "use one of " + strings.Join(choices, ", ")
 }
@@ -68,6 +74,12 @@ func tableWith(schema reflect.Type, name string, path []string) ([]string, bool)
 // typeAt returns the type that a key is read into, or nil.
 func typeAt(schema reflect.Type, key []string) reflect.Type {
 	for _, part := range key {
+		for schema.Kind() == reflect.Pointer {
+			schema = schema.Elem()
+		}
+		if schema.Kind() == reflect.Interface {
+			break
+		}
 		if schema.Kind() == reflect.Map {
 			schema = schema.Elem()
 		} else if schema = fieldsOf(schema)[part]; schema == nil {
@@ -84,8 +96,8 @@ func fieldsOf(schema reflect.Type) map[string]reflect.Type {
 	fields := map[string]reflect.Type{}
 	if schema.Kind() == reflect.Struct {
 		for _, field := range reflect.VisibleFields(schema) {
-			if name, _, _ := strings.Cut(field.Tag.Get("toml"), ","); name != "" && name != "-" {
-				fields[name] = field.Type
+			if name, _, _ := strings.Cut(field.Tag.Get("toml"), ","); field.IsExported() && name != "-" && (name != "" || !field.Anonymous) {
+				fields[strings.ToLower(cmp.Or(name, field.Name))] = field.Type
 			}
 		}
 	}

@@ -6,17 +6,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"reflect"
 	"strings"
+	"syscall"
 
 	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
-
-// MaxBytes is the largest file that is read.
-const MaxBytes = 1 << 20
 
 // File is a user's TOML text, and the mistakes found in it so far.
 type File struct {
@@ -27,12 +26,14 @@ type File struct {
 	// Stored marks the protocol that a session keeps. It once ran, so no later check or default may apply to it.
 	Stored bool
 
+	listed   []entry
 	problems []error
 }
 
 // Read loads a file, with or without a byte order mark.
 func Read(path string) (*File, error) {
-	file, err := os.Open(path)
+	// Opened in the usual way, a named pipe with no writer would wait for ever.
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -44,26 +45,44 @@ func Read(path string) (*File, error) {
 	if len(text) > MaxBytes {
 		return nil, fmt.Errorf("%s is over %d MiB, too large for a settings file: check that it is the right file", path, MaxBytes>>20)
 	}
+	if info, err := file.Stat(); err == nil && len(text) == 0 && info.Mode()&fs.ModeNamedPipe != 0 {
+		return nil, fmt.Errorf("%s is a pipe that gave nothing: name the settings file itself", path)
+	}
 	return &File{Name: path, Text: text}, nil
 }
 
 // Decode sets the fields that the file names, and leaves the others. It refuses keys that into does not have.
 func (f *File) Decode(into any) error {
+	if err := f.checkShape(); err != nil {
+		return err
+	}
+	schema := reflect.TypeOf(into)
+	// The decoder goes through the whole file again for each key that it refuses.
+	if strays := f.strays(schema); len(strays) > maxProblems {
+		return f.refuseKeys(strays, schema)
+	}
 	err := toml.NewDecoder(bytes.NewReader(f.Text)).DisallowUnknownFields().Decode(into)
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		var problems []error
+		var strays []entry
 		for _, e := range unknown.Errors {
 			line, _ := e.Position()
-			key := f.keyOnLine(line, e.Key())
-			problems = append(problems, f.errorAt(line, "unknown key %q: %s", strings.Join(key, "."), suggestKey(reflect.TypeOf(into), key)))
+			strays = append(strays, entry{key: f.keyOnLine(line, e.Key()), line: line})
 		}
-		return errors.Join(problems...)
+		return f.refuseKeys(strays, schema)
 	}
 	if err != nil {
-		return f.explain(err, reflect.TypeOf(into))
+		return f.explain(err, schema)
 	}
 	f.refuseNonFinite()
 	return f.Err()
+}
+
+func (f *File) refuseKeys(strays []entry, schema reflect.Type) error {
+	var problems []error
+	for _, e := range strays[:min(len(strays), maxProblems)] {
+		problems = append(problems, f.errorAt(e.line, "unknown key %.200q: %s", strings.Join(e.key, "."), suggestKey(schema, e.key)))
+	}
+	return errors.Join(problems...)
 }
 
 // DecodeOver sets every field from a built-in template, and then those that the file names.
@@ -76,6 +95,9 @@ func (f *File) DecodeOver(template []byte, into any) error {
 
 // Peek is Decode for a part of the file: other keys are ignored.
 func (f *File) Peek(into any) error {
+	if err := f.checkShape(); err != nil {
+		return err
+	}
 	if err := toml.Unmarshal(f.Text, into); err != nil {
 		return f.explain(err, reflect.TypeOf(into))
 	}
@@ -103,9 +125,14 @@ func (f *File) explain(err error, schema reflect.Type) error {
 
 // Require notes a mistake at a dotted key unless ok. The words follow the key's name, and give the remedy.
 func (f *File) Require(ok bool, key, format string, args ...any) {
-	if !ok {
-		f.problems = append(f.problems, f.errorAt(f.lineOf(key), "%s %s", key, fmt.Sprintf(format, args...)))
+	if ok || len(f.problems) > maxProblems {
+		return
 	}
+	words := fmt.Sprintf(format, args...)
+	if len(f.problems) == maxProblems {
+		words = "and further keys have mistakes too: mend those above, and check again"
+	}
+	f.problems = append(f.problems, f.errorAt(f.lineOf(key), "%.200s %s", key, words))
 }
 
 // Between requires a number to lie from low to high.
@@ -122,7 +149,7 @@ func OneOf[T ~string](f *File, key string, value T, choices ...T) {
 		}
 		words[i] = string(choice)
 	}
-	f.Require(false, key, "is %q: %s", value, Suggest(string(value), words))
+	f.Require(false, key, "is %.60q: %s", value, Suggest(string(value), words))
 }
 
 // Err returns all the mistakes noted, or nil.

@@ -135,6 +135,9 @@ func Amend(p protocol.Protocol, changes []string, own ...Entry) (protocol.Protoc
 		if !ok {
 			return nil, fmt.Errorf("--set %s has no value: write it as key=value, such as timeline.deadline_ms=650", change)
 		}
+		if strings.Count(key, ".") >= tomlfile.MaxDepth {
+			return nil, fmt.Errorf("--set %.60s is nested over %d deep, as no setting is: write it as in timeline.deadline_ms=650", key, tomlfile.MaxDepth)
+		}
 		set(settings, strings.ToLower(strings.TrimSpace(key)), parseValue(value))
 	}
 	if text, err = toml.Marshal(settings); err != nil {
@@ -160,7 +163,7 @@ func set(table map[string]any, key string, value any) {
 // parseValue reads a TOML value, or else takes bare words as text, since a shell eats quotes.
 func parseValue(written string) any {
 	var parsed struct{ Value any }
-	if toml.Unmarshal([]byte("Value = "+written), &parsed) != nil {
+	if (&tomlfile.File{Text: []byte("Value = " + written)}).Peek(&parsed) != nil {
 		return written
 	}
 	return parsed.Value
