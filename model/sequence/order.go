@@ -92,9 +92,9 @@ func arrange(random *rand.Rand, order []int, limits []RunLimit) bool {
 // run follows one limit through an order.
 type run struct {
 	RunLimit
-	// left counts the unplaced items of each level. None is above most.
+	// left counts the unplaced items of each level. None is above most, and top is the level that last had it.
 	left          []int
-	most          int
+	most, top     int
 	level, length int
 	// urgent is a level that must come next, since too few others are left to part its items, or else -1.
 	urgent int
@@ -117,9 +117,11 @@ func (r *run) findUrgent(remaining int) {
 	if r.urgent = -1; 2*r.most <= remaining {
 		return
 	}
-	r.most = slices.Max(r.left)
-	if r.most > r.Longest*(remaining-r.most) {
-		r.urgent = slices.Index(r.left, r.most)
+	if 2*r.left[r.top] <= remaining {
+		r.top = slices.Index(r.left, slices.Max(r.left))
+	}
+	if r.most = r.left[r.top]; r.most > r.Longest*(remaining-r.most) {
+		r.urgent = r.top
 	}
 }
 

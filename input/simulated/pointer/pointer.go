@@ -130,7 +130,10 @@ func (p *Person) land(target, planned units.Point, corrected bool) units.Point {
 	if corrected {
 		aim = target
 	}
-	for {
+	for tries := 1; ; tries++ {
+		if !corrected && tries%10_000 == 0 { // far from the centre, a zone covers much more of the glass
+			scatter *= 2
+		}
 		place := units.Point{X: aim.X + scatter*p.random.NormFloat64(), Y: aim.Y + scatter*p.random.NormFloat64()}
 		if (b.Screen.Angle(place, target) <= b.HitRadius) == corrected {
 			return place
