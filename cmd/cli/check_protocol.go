@@ -22,15 +22,23 @@ import (
 // protocolCheck is the part of `check` that finds a protocol's mistakes before a participant arrives.
 type protocolCheck struct {
 	Protocol   string      `arg:"" optional:"" help:"A protocol to check, in place of the rig: pointing, catching or a file."`
-	Hz         units.Hertz `placeholder:"RATE" help:"Check the protocol for this refresh rate, and open no screen."`
+	Hz         refreshRate `placeholder:"RATE" help:"Check the protocol for this refresh rate, and open no screen."`
 	Set        []string    `sep:"none" placeholder:"KEY=VALUE" help:"Change one setting of the protocol first."`
 	Storyboard string      `placeholder:"FILE" help:"Where the picture of a trial goes. The default is PROTOCOL-storyboard.png."`
 }
 
-func (c *protocolCheck) check(ctx context.Context, r *rig.Rig, own ownTasks) error {
-	if c.Hz != 0 && !(c.Hz >= 20 && c.Hz <= 1000) {
-		return errors.New("--hz must be from 20 to 1000")
+// refreshRate is the flag --hz.
+type refreshRate units.Hertz
+
+// Validate is called by the parser.
+func (r refreshRate) Validate() error {
+	if r != 0 && !(r >= 20 && r <= 1000) {
+		return errors.New("it must be from 20 to 1000")
 	}
+	return nil
+}
+
+func (c *protocolCheck) check(ctx context.Context, r *rig.Rig, own ownTasks) error {
 	design, err := sessions.LoadDesign(c.Protocol, "", c.Set, own...)
 	if err != nil {
 		return err
@@ -68,7 +76,7 @@ func (c *protocolCheck) check(ctx context.Context, r *rig.Rig, own ownTasks) err
 
 // setups returns a rig for a simulated person, and the real one as far as it is known. It says what is assumed.
 func (c *protocolCheck) setups(description protocol.Description, r *rig.Rig) (imagined, onRig *protocol.Setup) {
-	imagined = sessions.VirtualSetup(description, r, c.Hz)
+	imagined = sessions.VirtualSetup(description, r, units.Hertz(c.Hz))
 	known, screenIs, rateIs := *imagined, "assumed, with no rig file that states it", "assumed; choose another with --hz"
 	if c.Hz != 0 {
 		rateIs = "from --hz"

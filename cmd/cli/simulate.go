@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 
 	"handeye/sessions"
 	"handeye/sessions/journal"
@@ -13,13 +12,10 @@ import (
 type simulateCommand struct {
 	sessionFlags
 	Rig string      `placeholder:"FILE" help:"Take the screen's size and distance from this rig file."`
-	Hz  units.Hertz `placeholder:"RATE" help:"The virtual display's refresh rate. The default is 100 for pointing and 75 for catching."`
+	Hz  refreshRate `placeholder:"RATE" help:"The virtual display's refresh rate. The default is 100 for pointing and 75 for catching."`
 }
 
 func (c *simulateCommand) Run(ctx context.Context, own ownTasks) error {
-	if c.Hz != 0 && !(c.Hz >= 20 && c.Hz <= 1000) {
-		return errors.New("--hz must be from 20 to 1000")
-	}
 	request, err := c.request(own)
 	if err != nil {
 		return err
@@ -28,6 +24,6 @@ func (c *simulateCommand) Run(ctx context.Context, own ownTasks) error {
 	if err != nil {
 		return err
 	}
-	request.Simulation = &journal.Simulation{Observer: c.Observer, Virtual: sessions.VirtualSetup(request.Design.Protocol.Describe(), r, c.Hz)}
+	request.Simulation = &journal.Simulation{Observer: c.Observer, Virtual: sessions.VirtualSetup(request.Design.Protocol.Describe(), r, units.Hertz(c.Hz))}
 	return newLab(own).Run(ctx, request)
 }
