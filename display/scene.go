@@ -32,6 +32,9 @@ const (
 	Grating   Shape = "grating"   // Size is the diameter of its round window, Color its mean, Wave the rest
 )
 
+// MaxCharacters is the length of the longest Text: several screens full.
+const MaxCharacters = 10_000
+
 // Wave is a sinusoid in light: mean × (1 + Contrast × envelope × cos(2π x/Period + Phase)), where x runs across the
 // bars from the item's centre. Unturned, the bars are upright.
 type Wave struct {
@@ -68,6 +71,9 @@ type Scene struct {
 	Patch bool `json:"patch,omitempty"`
 	// Trigger, unless 0, is sent as a marker when the scene appears.
 	Trigger byte `json:"trigger,omitempty"`
+	// Coming lists texts that later scenes will show. They are typeset as this one is drawn, so that none can make
+	// its own scene late. The list is not seen, stored or copied: leave it unchanged until this scene has appeared.
+	Coming []Item `json:"-"`
 }
 
 // CopyFrom makes s a deep copy of other. It allocates only if other has more parts than s has ever held.

@@ -3,6 +3,7 @@
 package render
 
 import (
+	"fmt"
 	"image"
 	"image/draw"
 	"math"
@@ -13,9 +14,14 @@ import (
 )
 
 // uploadImages puts every picture on the graphics card, where it is filtered in linear light.
-func uploadImages(pictures map[string]image.Image) map[string]texture {
-	textures := make(map[string]texture, len(pictures))
+func uploadImages(pictures map[string]image.Image) (textures map[string]texture, err error) {
+	textures = make(map[string]texture, len(pictures))
 	for name, picture := range pictures {
+		if file, ok := picture.(*display.Picture); ok {
+			if picture, err = file.Decode(); err != nil {
+				return textures, fmt.Errorf("%s: %w", name, err)
+			}
+		}
 		pixels := premultiplied(picture)
 		textures[name] = newTexture(inkUnit, pixels.Rect.Size(), gl.SRGB8_ALPHA8, gl.RGBA, gl.UNSIGNED_BYTE, gl.Ptr(pixels.Pix))
 		gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR_MIPMAP_LINEAR)
@@ -24,7 +30,7 @@ func uploadImages(pictures map[string]image.Image) map[string]texture {
 		gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, gl.CLAMP_TO_EDGE)
 		gl.GenerateMipmap(gl.TEXTURE_2D)
 	}
-	return textures
+	return textures, nil
 }
 
 // premultiplied scales each pixel's light by its opacity, so that filtering draws no dark fringe round a cut-out.

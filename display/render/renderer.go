@@ -95,6 +95,7 @@ func (r *Renderer) Draw(scene *display.Scene, widthPx, heightPx int) error {
 		return err
 	}
 	r.drawPatch(scene.Patch, size)
+	r.items.prepare(scene.Coming, on)
 	return checkErrors()
 }
 

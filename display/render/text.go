@@ -29,16 +29,22 @@ func (t *setText) pixels() int { return t.bounds.Dx() * t.bounds.Dy() }
 type textCache struct {
 	setter *typeset.Setter
 	texts  map[typeset.Request]*setText
+	// needs has the room that each text can use, by its unbounded request.
+	needs  map[typeset.Request]image.Point
 	pixels int
 	uses   uint64
 }
 
 func newTextCache(font []byte) (*textCache, error) {
 	setter, err := typeset.New(font)
-	return &textCache{setter: setter, texts: map[typeset.Request]*setText{}}, err
+	return &textCache{setter: setter, texts: map[typeset.Request]*setText{}, needs: map[typeset.Request]image.Point{}}, err
 }
 
 func (c *textCache) get(request typeset.Request) *setText {
+	// A text that has room to spare is the same anywhere, so one that moves is not set again on every frame.
+	if need := c.need(request.Unbounded()); need.X <= request.Width && need.Y <= request.Height {
+		request = request.Unbounded()
+	}
 	text := c.texts[request]
 	if text == nil {
 		text = upload(c.setter.Set(request))
@@ -51,6 +57,15 @@ func (c *textCache) get(request typeset.Request) *setText {
 	c.uses++
 	text.lastUsed = c.uses
 	return text
+}
+
+func (c *textCache) need(request typeset.Request) image.Point {
+	need, known := c.needs[request]
+	if !known {
+		need = c.setter.Need(request)
+		c.needs[request] = need
+	}
+	return need
 }
 
 func upload(mask *image.Alpha) *setText {
@@ -74,6 +89,7 @@ func (c *textCache) dropOldest() {
 	oldest.ink.delete()
 	c.pixels -= oldest.pixels()
 	delete(c.texts, key)
+	delete(c.needs, key.Unbounded())
 }
 
 func (c *textCache) close() {

@@ -35,13 +35,13 @@ func Storyboard(panels []Panel, look display.Look) (image.Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := sketcher{look: look, setter: setter, perCM: panelWidth / look.Screen.WidthCM}
-	size := image.Pt(panelWidth, max(int(s.perCM*look.Screen.HeightCM), 1))
+	s := sketcher{look: look, setter: setter, perCM: panelWidth / max(look.Screen.WidthCM, look.Screen.HeightCM/2)}
+	size := image.Pt(max(int(math.Round(s.perCM*look.Screen.WidthCM)), 1), max(int(s.perCM*look.Screen.HeightCM), 1))
 	cell := size.Add(image.Pt(margin, captionHeight))
 	across, down := min(len(panels), panelsAcross), (len(panels)+panelsAcross-1)/panelsAcross
 	s.page = image.Rect(0, 0, across*cell.X+margin, down*cell.Y+margin)
 	s.light = make([]display.Color, s.page.Dx()*s.page.Dy())
-	s.paint(s.page, func(_, _ float64) display.Color { return display.White })
+	s.fill(s.page, display.White)
 	for i := range panels {
 		box := image.Rectangle{Max: size}.Add(image.Pt(margin+i%panelsAcross*cell.X, margin+i/panelsAcross*cell.Y))
 		s.draw(&panels[i].Scene, box)
@@ -50,6 +50,10 @@ func Storyboard(panels []Panel, look display.Look) (image.Image, error) {
 	}
 	picture := image.NewRGBA(s.page)
 	for i, light := range s.light {
+		if i > 0 && light == s.light[i-1] { // most of a page is flat, and a power is slow
+			copy(picture.Pix[4*i:], picture.Pix[4*i-4:4*i])
+			continue
+		}
 		for channel := range 3 {
 			picture.Pix[4*i+channel] = uint8(math.Round(255 * s.sRGB.Level(float64(light[channel]))))
 		}
@@ -65,6 +69,14 @@ type sketcher struct {
 	perCM  float64
 	page   image.Rectangle
 	light  []display.Color
+}
+
+func (s *sketcher) fill(box image.Rectangle, light display.Color) {
+	for y := box.Min.Y; y < box.Max.Y; y++ {
+		for x := box.Min.X; x < box.Max.X; x++ {
+			s.light[y*s.page.Dx()+x] = light
+		}
+	}
 }
 
 // paint lays ink, given for any point in pixels, over a box.
@@ -98,18 +110,16 @@ func (s *sketcher) draw(scene *display.Scene, box image.Rectangle) {
 	if scene.World.Room != (display.Room{}) {
 		background = display.Color{0.2, 0.2, 0.2}
 	}
-	background[3] = 1
-	s.paint(box.Inset(-1), func(_, _ float64) display.Color { return display.Color{0, 0, 0, 1} })
-	s.paint(box, func(_, _ float64) display.Color { return background })
+	s.fill(box.Inset(-1), display.Color{})
+	s.fill(box, background)
 	for _, item := range append(s.flatten(&scene.World), scene.Items...) {
 		x, y := float64(box.Min.X+box.Max.X)/2+s.perCM*item.At.X, float64(box.Min.Y+box.Max.Y)/2-s.perCM*item.At.Y
 		centre := image.Pt(int(x), int(y))
 		if item.Shape == display.Text {
-			const room = 1.88 // of the way to the nearer edge, as on the screen
 			em := s.perCM * item.Size
 			s.letter(typeset.Request{
-				Text: item.Text, EmWidth: em, EmHeight: em, Width: int(room * min(x-float64(box.Min.X), float64(box.Max.X)-x)),
-				Height: int(room * min(y-float64(box.Min.Y), float64(box.Max.Y)-y)),
+				Text: item.Text, EmWidth: em, EmHeight: em,
+				Width: typeset.Room(x-float64(box.Min.X), float64(box.Dx())), Height: typeset.Room(y-float64(box.Min.Y), float64(box.Dy())),
 			}, centre, box, item.Color)
 			continue
 		}

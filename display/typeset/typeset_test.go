@@ -10,6 +10,8 @@ import (
 	"github.com/go-text/typesetting/font"
 	"golang.org/x/image/font/gofont/goregular"
 	"pgregory.net/rapid"
+
+	"handeye/display"
 )
 
 const (
@@ -88,7 +90,7 @@ func TestCoversNamesWhatIsMissing(t *testing.T) {
 	if err := Covers(nil, []string{"Größe\t±0.5°\r\n\nПривет, γεια", "e\u0301 \u200Ea\u200Db\u00ADc\u00A0d", ""}); err != nil {
 		t.Error(err)
 	}
-	for text, want := range map[string]string{"Press 空格": "U+7A7A '空'", strings.Repeat("x", MaxCharacters+1): "too many"} {
+	for text, want := range map[string]string{"Press 空格": "U+7A7A '空'", strings.Repeat("x", display.MaxCharacters+1): "too many"} {
 		if err := Covers(nil, []string{"fine", text}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}

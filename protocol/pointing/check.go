@@ -9,15 +9,11 @@ import (
 	"handeye/internal/tomlfile"
 	"handeye/model/belief"
 	"handeye/model/quest"
+	"handeye/protocol"
 	"handeye/units"
 )
 
-const (
-	maxTrials     = 200_000
-	maxTextLength = 4000
-	maxPoints     = 1_000_000
-	longest       = units.Milliseconds(60_000)
-)
+const longest = units.Milliseconds(60_000)
 
 var placeholder = regexp.MustCompile(`\{[A-Za-z_]+\}`)
 
@@ -73,7 +69,7 @@ func (s *Settings) checkScoring(f *tomlfile.File) {
 	tomlfile.Between(f, "scoring.cents_per_point", s.Scoring.CentsPerPoint, 0, 10_000)
 	for _, outcome := range []Outcome{Hit, Miss, Late, None, Early} {
 		points, _ := s.reward(outcome)
-		tomlfile.Between(f, "scoring."+string(outcome)+"_points", points, -maxPoints, maxPoints)
+		tomlfile.Between(f, "scoring."+string(outcome)+"_points", points, -protocol.MaxPoints, protocol.MaxPoints)
 	}
 }
 
@@ -84,9 +80,9 @@ func (s *Settings) checkDesign(f *tomlfile.File) {
 	}
 	f.Require(len(d.Conditions) == 1 || len(d.Conditions) == 2 && d.Conditions[0] != d.Conditions[1], "design.conditions",
 		"must name %q, %q or both, once each", Sequential, Independent)
-	tomlfile.Between(f, "design.blocks", d.Blocks, 1, 1000)
-	tomlfile.Between(f, "design.trials_per_block", d.TrialsPerBlock, 1, maxTrials/2/min(max(d.Blocks, 1), 1000))
-	tomlfile.Between(f, "design.practice_trials", d.PracticeTrials, 0, 10_000)
+	tomlfile.Between(f, "design.blocks", d.Blocks, 1, protocol.MaxBlocks)
+	tomlfile.Between(f, "design.trials_per_block", d.TrialsPerBlock, 1, protocol.MaxTrials/2/min(max(d.Blocks, 1), protocol.MaxBlocks))
+	tomlfile.Between(f, "design.practice_trials", d.PracticeTrials, 0, protocol.MaxPracticeTrials)
 	tomlfile.Between(f, "design.rest_s", d.RestSeconds, 0, 3600)
 	tomlfile.Between(f, "design.repeat_probability", d.Repeat, 0, 1)
 	if len(d.Weights) != s.Layout.Targets {
@@ -119,7 +115,7 @@ func (s *Settings) checkTailoring(f *tomlfile.File) {
 		return
 	}
 	tomlfile.Between(f, "tailoring.hit_rate", t.HitRate, quest.LowestRate, quest.HighestRate)
-	tomlfile.Between(f, "tailoring.trials", t.Trials, 1, 10_000)
+	tomlfile.Between(f, "tailoring.trials", t.Trials, 1, protocol.MaxPracticeTrials)
 	inOrder(f, "timeline.intermediate_off_ms", s.Timeline.IntermediateOff, "tailoring.earliest_ms", t.Earliest)
 	inOrder(f, "tailoring.earliest_ms", t.Earliest, "tailoring.latest_ms", t.Latest)
 	inOrder(f, "tailoring.latest_ms", t.Latest, "timeline.deadline_ms", s.Timeline.Deadline)
@@ -128,7 +124,7 @@ func (s *Settings) checkTailoring(f *tomlfile.File) {
 func (s *Settings) checkText(f *tomlfile.File) {
 	texts := s.Text.byKey()
 	for _, key := range slices.Sorted(maps.Keys(texts)) {
-		f.Require(utf8.RuneCountInString(texts[key]) <= maxTextLength, "text."+key, "is over %d characters: shorten it", maxTextLength)
+		f.Require(utf8.RuneCountInString(texts[key]) <= protocol.MaxTextLength, "text."+key, "is over %d characters: shorten it", protocol.MaxTextLength)
 		for _, found := range placeholder.FindAllString(texts[key], 8) {
 			f.Require(key != "paused", "text."+key, "is shown as it is written: take %s out", found)
 			tomlfile.OneOf(f, "text."+key, found, "{key}", "{points}", "{total}", "{pay}", "{block}", "{blocks}")

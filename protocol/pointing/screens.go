@@ -4,14 +4,11 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"time"
 
 	"handeye/display"
 	"handeye/protocol"
 	"handeye/units"
 )
-
-const closingTime = 4 * time.Second
 
 // scenes are built once a sitting, so that a trial only points to them.
 type scenes struct {
@@ -73,7 +70,7 @@ func (t *Task) appeared(onset units.Time, stage protocol.Stage) {
 	case resting:
 		stage.SetTimer(phaseTimer, onset.Add(units.Milliseconds(1000*t.settings.Design.RestSeconds).Duration()))
 	case closing:
-		stage.SetTimer(phaseTimer, onset.Add(closingTime))
+		stage.SetTimer(phaseTimer, onset.Add(protocol.ClosingTime))
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"handeye/internal/table"
+	"handeye/protocol"
 )
 
 // ReadFiles implements protocol.FileUser. It reads the sequential condition's targets, if a file gives them.
@@ -17,7 +18,7 @@ func (s *Settings) ReadFiles(read func(name string) ([]byte, error)) error {
 	if err != nil {
 		return err
 	}
-	rows, err := table.Parse(name, content, table.Options{Wanted: []string{"target"}})
+	rows, err := table.Parse(name, content, table.Options{Wanted: []string{"target"}, MaxCells: protocol.MaxTrials})
 	if err != nil {
 		return err
 	}
@@ -41,3 +42,6 @@ func (s *Settings) ReadFiles(read func(name string) ([]byte, error)) error {
 	}
 	return nil
 }
+
+// GivenTargets returns those of design.sequence_file, from 0, or nil if there is none.
+func (s *Settings) GivenTargets() []int { return s.given }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"handeye/protocol"
 	"handeye/units"
 )
 
@@ -46,10 +47,7 @@ func (t *tally) add(row *Trial) {
 	}
 }
 
-// pay returns what is owed, in units of 100 cents. A negative score costs the participant nothing.
-func (t *Task) pay() string {
-	return fmt.Sprintf("%.2f", math.Round(float64(max(t.tally.points, 0))*t.settings.Scoring.CentsPerPoint)/100)
-}
+func (t *Task) pay() string { return protocol.Pay(t.tally.points, t.settings.Scoring.CentsPerPoint) }
 
 // status is the experimenter's live line.
 func (t *Task) status() string {
@@ -89,8 +87,8 @@ func (t *Task) Summary() string {
 			continue
 		}
 		movement := "-"
-		if sorted := slices.Sorted(slices.Values(c.movements)); len(sorted) > 0 {
-			movement = fmt.Sprintf("%.0f ms", (sorted[(len(sorted)-1)/2]+sorted[len(sorted)/2])/2)
+		if len(c.movements) > 0 {
+			movement = fmt.Sprintf("%.0f ms", protocol.Median(c.movements))
 		}
 		fmt.Fprintf(table, "  %s\t%d\t%.1f%%\t%s\t%s\n", conditions()[i], c.trials, 100*float64(c.hits)/float64(c.trials), movement,
 			interval(c.latest.Lambda, c.latest.LambdaLow, c.latest.LambdaHigh))

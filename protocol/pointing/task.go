@@ -1,7 +1,6 @@
 package pointing
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
@@ -12,11 +11,6 @@ import (
 	"handeye/protocol"
 	"handeye/units"
 )
-
-// settle is how long a response window stays open for a touch that is still on its way, stamped within the window.
-const settle = 60 * time.Millisecond
-
-const unansweredLimit = 3
 
 type phase int
 
@@ -69,11 +63,11 @@ type Task struct {
 	touched  bool
 	gaveUp   bool
 	// garbled means that the touch device lost data while the response was awaited.
-	garbled    bool
-	unanswered int // trials in a row with no touch
-	repeated   bool
-	row        Trial
-	reach      reach.Recorder
+	garbled  bool
+	silence  protocol.Silence
+	repeated bool
+	row      Trial
+	reach    reach.Recorder
 }
 
 // NewTask implements protocol.Protocol.
@@ -173,7 +167,7 @@ func (t *Task) pressed(key input.Event, stage protocol.Stage) {
 func (t *Task) startTrial(key input.Event, stage protocol.Stage) {
 	t.phase, t.key, t.touched, t.gaveUp, t.garbled = running, key, false, false, false
 	t.timeline.Start(stage)
-	stage.SetTimer(phaseTimer, key.Time.Add(t.settings.Timeline.GiveUp.Duration()+t.setup.Latency.Touch+settle))
+	stage.SetTimer(phaseTimer, key.Time.Add(t.settings.Timeline.GiveUp.Duration()+t.setup.Latency.Touch+protocol.Settle))
 	if t.touch.Kind == input.TouchDown {
 		t.consider(t.touch, stage) // a slow keyboard's key can arrive after a touch that followed it
 	}
@@ -188,7 +182,7 @@ func (t *Task) handleInTrial(e input.Event, stage protocol.Stage) {
 	case input.Timer:
 		t.gaveUp = true
 	case input.Notice, input.Overflow:
-		t.garbled = t.garbled || e.Source == input.Touch && !t.touched
+		t.garbled = t.garbled || !t.touched && (e.Source == input.Touch || e.Source == input.Window && e.Uncertain)
 	case input.DeviceLost:
 		if !t.touched && !t.gaveUp && (e.Source == input.Touch || e.Source == input.Display || e.Source == input.Window) {
 			t.abandon()
@@ -227,7 +221,9 @@ func (t *Task) finishTrial(stage protocol.Stage) {
 	t.showFeedback(stage)
 
 	t.done, t.repeated, t.touch = t.done+1, false, input.Event{}
-	t.watchForSilence(stage)
+	if t.silence.Add(t.row.Outcome != None, stage) {
+		t.unread = append(t.unread, t.settings.Text.NoTouches)
+	}
 	if t.done == len(t.slots) || t.slot().inBlock > 1 {
 		return
 	}
@@ -236,16 +232,6 @@ func (t *Task) finishTrial(stage protocol.Stage) {
 		t.unread = append(t.unread, t.settings.Text.PracticeOver)
 	} else {
 		t.restOwed = true
-	}
-}
-
-// watchForSilence holds the session when touches stop coming, as they do from a dead panel that cannot say so.
-func (t *Task) watchForSilence(stage protocol.Stage) {
-	if t.unanswered++; t.row.Outcome != None {
-		t.unanswered = 0
-	} else if t.unanswered%unansweredLimit == 0 {
-		t.unread = append(t.unread, t.settings.Text.NoTouches)
-		stage.Tell(fmt.Sprintf("NO TOUCH in the last %d trials: check the touchscreen, and the participant.", t.unanswered), false)
 	}
 }
 

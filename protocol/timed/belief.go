@@ -41,7 +41,7 @@ func (s *Study) layout() belief.Layout {
 	places, radius := make([]units.Point, len(m.names)), 0.0
 	_, ofLevel := m.target.distinct()
 	for k := range places {
-		s.set(trial, m.target.leader, slices.Index(ofLevel, k))
+		m.target.leader.set(trial, slices.Index(ofLevel, k))
 		places[k], _ = s.aim().course(trial)
 		if slices.Contains(places[:k], places[k]) {
 			return belief.Arc(len(places), 360/units.Degrees(len(places)))

@@ -42,8 +42,8 @@ func (t *Task) row() protocol.Row {
 
 func (s *Study) listColumns() {
 	s.add("", "participant", 0, "The participant's code", func(t *Task) any { return t.participant })
-	s.add("", "practice", 0, "An unpaid practice trial", func(t *Task) any { return t.slot().block == 0 })
-	s.add("", "block", 0, "From 1 through the session; the practice is block 0", func(t *Task) any { return t.slot().block })
+	s.add("", "practice", 0, "An unpaid practice trial", func(t *Task) any { return t.slot.block == 0 })
+	s.add("", "block", 0, "From 1 through the session; the practice is block 0", func(t *Task) any { return t.slot.block })
 	s.add("", "trial", 0, "From 1 through the session, practice included", func(t *Task) any { return t.done + 1 })
 	s.add("", "trial_in_block", 0, "From 1 in each block", func(t *Task) any { return t.inBlock + 1 })
 	for _, v := range s.variables {
@@ -51,12 +51,12 @@ func (s *Study) listColumns() {
 	}
 	s.add("", "outcome", 0, "The name of the outcome", func(t *Task) any { return t.result.outcome.name })
 	s.add("", "hit", 0, "The outcome is a success", func(t *Task) any { return t.result.outcome.hit })
-	s.add("", "points", 0, "Won on this trial; 0 in practice", func(t *Task) any { return t.result.points * min(t.slot().block, 1) })
+	s.add("", "points", 0, "Won on this trial; 0 in practice", func(t *Task) any { return t.result.points * min(t.slot.block, 1) })
 	s.add("", "total_points", 0, "Won so far", func(t *Task) any { return t.tally.points })
 	s.listResponseColumns()
 	s.listTimingColumns()
 	s.listModelColumns()
-	s.add("", "attempt", 0, "1, or more for a trial that was redone at the end of its block", func(t *Task) any { return t.slot().attempt + 1 })
+	s.add("", "attempt", 0, "1, or more for a trial that was redone at the end of its block", func(t *Task) any { return t.slot.attempt + 1 })
 	s.add("", "repeated", 0, "The stimulus had been shown already, in an attempt that was interrupted", func(t *Task) any { return t.repeated })
 	if s.Hand != "" {
 		s.add("", "hand", 0, "The participant's hand", func(*Task) any { return s.Hand })
@@ -121,7 +121,7 @@ func (s *Study) listResponseColumns() {
 			return known(t.lifted && t.opened() != 0, t.reaction(t.start))
 		})
 	}
-	s.add("", "input_uncertain", 0, "The device lost the moment of a key or touch, which came some time before its stamp", func(t *Task) any { return t.uncertain() })
+	s.add("", "input_uncertain", 0, "A device lost data, so the key or touch may have come before its stamp, or gone unseen", func(t *Task) any { return t.uncertain() })
 	if !s.response.touch {
 		return
 	}

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"handeye/internal/table"
+	"handeye/protocol"
 )
 
 // exactBelow is where a float64 begins to change the digits of a whole number.
@@ -19,17 +20,21 @@ func (s *Study) readTable(design *section) bool {
 	if name == "" {
 		return true
 	}
+	options := table.Options{Sheet: sheet, MaxCells: maxTableCells}
+	if s.file.Stored {
+		options.MaxCells = 0
+	}
 	content, err := s.read(name)
 	var conditions *table.Table
 	if err == nil {
-		conditions, err = table.Parse(name, content, table.Options{Sheet: sheet})
+		conditions, err = table.Parse(name, content, options)
 	}
 	switch {
 	case err != nil:
 		design.complain("table", "cannot be read: %v", err)
-	case conditions.Rows() == 0 || conditions.Rows() > maxTrials || len(conditions.Columns) > maxEntries:
+	case conditions.Rows() == 0 || conditions.Rows() > protocol.MaxTrials || len(conditions.Columns) > maxEntries:
 		design.complain("table", "has %d rows and %d columns: give it a row of up to %d names, then 1 to %d conditions",
-			conditions.Rows(), len(conditions.Columns), maxEntries, maxTrials)
+			conditions.Rows(), len(conditions.Columns), maxEntries, protocol.MaxTrials)
 	default:
 		for _, column := range conditions.Columns {
 			s.readColumn(design, conditions, column)
@@ -44,7 +49,7 @@ func (s *Study) readColumn(design *section, conditions *table.Table, column *tab
 	if len(s.variables) > 0 {
 		v.kind, v.leader = following, s.variables[0]
 	}
-	if !validName.MatchString(v.name) {
+	if !isName(v.name) {
 		design.complain("table", "has a column called %.60q: give each column a short name that begins with a letter, in a row above the conditions", column.Name)
 	}
 	// A column is numbers only if all its cells are, so that texts such as 007 and 1e3 stay as they were written.

@@ -11,11 +11,6 @@ import (
 	"handeye/protocol"
 )
 
-const (
-	maxBlocked    = 24
-	maxStaircases = 200
-)
-
 // design is how trials are put in order. A condition is one combination of the factors' levels, numbered from 0.
 type design struct {
 	factors    []*variable
@@ -47,16 +42,16 @@ func (s *Study) readDesign(c *section) {
 	d.conditions = 1
 	for _, v := range s.variables {
 		if v.kind == crossed {
-			d.factors, d.conditions = append(d.factors, v), min(d.conditions*len(v.values), maxTrials+1)
+			d.factors, d.conditions = append(d.factors, v), min(d.conditions*len(v.values), protocol.MaxTrials+1)
 		}
 	}
-	d.repeats, d.blocks = c.count("repeats", 1, 1, maxTrials), c.count("blocks", 1, 1, 1000)
-	d.practice = c.count("practice_trials", 0, 0, 10_000)
+	d.repeats, d.blocks = c.count("repeats", 1, 1, protocol.MaxTrials), c.count("blocks", 1, 1, protocol.MaxBlocks)
+	d.practice = c.count("practice_trials", 0, 0, protocol.MaxPracticeTrials)
 	d.shuffled = c.word("order", "shuffled", "shuffled", "listed") != "listed"
 	d.rest = time.Duration(c.fixed("rest_s", 10, span{low: 0, high: 3600}) * float64(time.Second))
 	d.redoSpoiled, d.redoLimit = c.flag("redo_spoiled", false), c.count("redo_limit", 2, 0, 100)
-	if d.trials() > maxTrials {
-		c.complain("repeats", "with the factors and blocks gives over %d trials: use fewer", maxTrials)
+	if d.trials() > protocol.MaxTrials {
+		c.complain("repeats", "with the factors and blocks gives over %d trials: use fewer", protocol.MaxTrials)
 	}
 	if c.has("block_by") {
 		d.blockBy = c.factor("block_by", c.word("block_by", nil))
@@ -66,7 +61,7 @@ func (s *Study) readDesign(c *section) {
 		c.complain("max_run", "needs a shuffled order, and a limit for each variable, as in max_run = { side = 3 }")
 	}
 	for _, name := range slices.Sorted(maps.Keys(limits)) {
-		longest := int(c.fixedFrom("max_run."+name, limits[name], span{1, maxTrials, true}))
+		longest := int(c.fixedFrom("max_run."+name, limits[name], span{1, protocol.MaxTrials, true}))
 		if v := c.factor("max_run", name); v != nil {
 			_, ofLevel := v.distinct()
 			d.limits = append(d.limits, sequence.RunLimit{Longest: longest, Level: func(condition int) int { return ofLevel[d.level(condition, v.leader)] }})
@@ -242,13 +237,13 @@ func (s *Study) assign(trial values, planned slot) {
 	for _, v := range s.variables {
 		switch {
 		case v.kind == crossed:
-			s.set(trial, v, s.design.level(planned.condition, v))
+			v.set(trial, s.design.level(planned.condition, v))
 		case v.kind == climbing:
-			s.set(trial, v, 0)
+			v.set(trial, 0)
 		case v.kind == drawn:
-			s.set(trial, v, int(chance[0]))
+			v.set(trial, int(chance[0]))
 		case v.kind == jittered && v.values != nil:
-			s.set(trial, v, int(chance[0]*float64(len(v.values))))
+			v.set(trial, int(chance[0]*float64(len(v.values))))
 		case v.kind == jittered:
 			trial[v.index] = numberValue(v.jitter(chance[0]))
 		}

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"handeye/display"
 	"handeye/internal/tomlfile"
 	"handeye/protocol"
 )
@@ -15,20 +14,16 @@ import (
 // Name is what such a file gives as its task.
 const Name = "timed"
 
-// The limits of a protocol.
-const (
-	maxTrials     = 200_000
-	maxEntries    = 200 // variables, stimuli, phases or outcomes
-	maxTextLength = 4000
-	maxPoints     = 1_000_000
-	maxProblems   = 50
-	longestMS     = 600_000
-)
+// edition is stored with each new session. What the same events would do otherwise than before hangs on it.
+//
+//	2: images are turned upright, lost input marks a trial, and a silent touchscreen holds the session.
+const edition = 2
 
 // Study is a timed protocol. Its exported fields are the file's tables, to which reading adds every default.
 type Study struct {
 	Task      string         `toml:"task"`
 	Hand      string         `toml:"hand,omitempty"`
+	Edition   int            `toml:"edition,omitempty"`
 	Screen    map[string]any `toml:"screen"`
 	Design    map[string]any `toml:"design"`
 	Variables map[string]any `toml:"variables"`
@@ -53,8 +48,7 @@ type Study struct {
 	model      *beliefModel
 	texts      texts
 	columns    []column
-	media      display.Media
-	pixels     int // of all the images
+	media      media
 }
 
 // Load reads a protocol file. ReadFiles then checks it, since a conditions table may supply any of its values.
@@ -62,6 +56,11 @@ func Load(f *tomlfile.File) (protocol.Protocol, error) {
 	s := &Study{file: f}
 	if err := f.Decode(s); err != nil {
 		return nil, err
+	}
+	if f.Has("edition") {
+		tomlfile.Between(f, "edition", s.Edition, 1, edition)
+	} else if !f.Stored {
+		s.Edition = edition
 	}
 	tables := map[string]*map[string]any{
 		"screen": &s.Screen, "design": &s.Design, "variables": &s.Variables, "stimuli": &s.Stimuli, "phases": &s.Phases,
@@ -110,7 +109,7 @@ func (s *Study) inLowerCase(path string, table map[string]any, depth int) map[st
 
 // ReadFiles implements protocol.FileUser. It reads the whole protocol, and reports every mistake in it.
 func (s *Study) ReadFiles(read func(name string) ([]byte, error)) error {
-	s.read = read
+	s.read, s.texts.longest = read, map[*variable]int{}
 	if s.Hand != "" {
 		tomlfile.OneOf(s.file, "hand", s.Hand, "right", "left")
 	}
@@ -121,6 +120,7 @@ func (s *Study) ReadFiles(read func(name string) ([]byte, error)) error {
 	s.readDesign(design)
 	screen := s.section("screen", s.Screen)
 	s.background = screen.color("background", "black")
+	s.media = newMedia(screen.flag("upright_images", s.Edition >= 2))
 	screen.close()
 	s.readStimuli()
 	s.readPhases()
@@ -131,22 +131,27 @@ func (s *Study) ReadFiles(read func(name string) ([]byte, error)) error {
 	if s.problems == 0 {
 		s.checkWhole()
 	}
+	if s.problems == 0 {
+		for _, decode := range s.media.decodes {
+			decode()
+		}
+	}
 	return s.file.Err()
 }
 
 // complain notes a mistake at a dotted key. The words follow the key, and give the remedy.
 func (s *Study) complain(key, format string, args ...any) {
-	if s.problems++; s.problems <= maxProblems {
-		s.file.Require(false, key, format, args...)
-	} else if s.problems == maxProblems+1 {
-		s.file.Require(false, key, "and further keys have mistakes too: mend those above, and check again")
-	}
+	s.problems++
+	s.file.Require(false, key, format, args...)
 }
 
 // checkWhole finds the mistakes that lie between parts which are sound by themselves.
 func (s *Study) checkWhole() {
 	s.checkSchedule()
 	s.listColumns()
+	if trials := s.design.trials() + s.design.practice; trials*len(s.columns) > maxResultCells && !s.file.Stored {
+		s.complain("design", "gives %d trials of %d columns, which is over %d million values: use fewer trials or variables", trials, len(s.columns), maxResultCells/1_000_000)
+	}
 	for _, st := range s.stimuli {
 		if !st.used {
 			s.complain(st.key, "is never shown: name it in a phase's show, or take it out")
@@ -156,7 +161,5 @@ func (s *Study) checkWhole() {
 	if v := s.staircase(); v != nil && !v.used {
 		s.complain(v.key, `is a staircase that nothing depends on: write "{%s}" in place of the number that it should set`, v.name)
 	}
-	if (s.staircase() != nil || s.model != nil) && !slices.ContainsFunc(s.outcomes.all, func(o *outcome) bool { return o.hit }) {
-		s.complain("outcomes", "has no success for the staircase or model to learn from: add hit = true to the outcomes that are one")
-	}
+	s.checkSuccesses()
 }

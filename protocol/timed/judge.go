@@ -47,7 +47,7 @@ func (t *Task) judge() {
 	r.outcome = t.outcome()
 	r.points = int(r.outcome.points.of(t.values))
 	r.judged = r.outcome != s.outcomes.early && r.outcome != s.outcomes.none && r.outcome != s.outcomes.lookedAway
-	r.counted = r.judged && !r.spoiled && !t.repeated && !t.uncertain() && t.slot().block > 0
+	r.counted = r.judged && !r.spoiled && !t.repeated && !t.uncertain() && t.slot.block > 0
 	if t.climb != nil && r.counted {
 		t.climb.learn(s.staircase().stairs, t.rung, r.outcome.hit)
 	}
@@ -59,7 +59,7 @@ func (t *Task) judge() {
 // moved reports whether a movement is known to have begun. With a hold, only the finger's leaving begins one.
 func (t *Task) moved() bool { return t.start.Kind != "" && (t.lifted || !t.study.waitsFor(untilHold)) }
 
-func (t *Task) uncertain() bool { return t.start.Uncertain || t.answer.Uncertain }
+func (t *Task) uncertain() bool { return t.garbled || t.start.Uncertain || t.answer.Uncertain }
 
 func (t *Task) outcome() *outcome {
 	o, limits, r := &t.study.outcomes, &t.study.response, &t.result

@@ -28,7 +28,7 @@ correct = { key = "{side}" }
 `
 
 func check(text string) error {
-	s, err := load(text, files{"c.csv": "size,word\n1,a\n\nbig,b\n", "bad.png": "GIF89a"})
+	s, err := load(text, files{"c.csv": "size,word\n1,a\n\nbig,b\n", "gap.csv": "n,word\n1,a\n2,\n", "bad.png": "GIF89a"})
 	if err == nil {
 		_, err = s.Suit(setupAt(60))
 	}
@@ -85,11 +85,32 @@ func TestEachMistakeIsToldWithItsLineAndRemedy(t *testing.T) {
 		{`until = "response"`, `until = "response", for_ms = 2000`, "limit the wait with response.give_up_ms"},
 		{`key = "{side}"`, "show = 'tick'", "[phases]", "tick = { " + dot + ", on_ms = 300 }\n[phases]", "feedback is one still scene"},
 		{`key = "{side}"`, "show = ['a', 'b']", "[phases]", "a = { " + dot + ", trigger = 1 }\nb = { " + dot + ", trigger = 2 }\n[phases]", "triggers would leave on the same frame"},
+		{"correct", "right", ":16: outcomes.right would count as a failure, as would all else on its trials"},
+		{"correct", "quick = { key = '{side}', before_ms = 300, points = 2 }\ncorrect", ":16: outcomes.quick wins points, but only the names hit and correct"},
+		{"correct", "withheld = { no_response = true, when = { side = 'left' } }\ncorrect", ":16: outcomes.withheld would count as a failure"},
+		{`key = "{side}"`, "key = 'left', when = { side = 'left' } }\nother = { key = 'right', when = { side = 'right' }", ":17: outcomes.other would count as a failure"},
+		{"repeats = 2", "table = 'gap.csv'", dot, `shape = "text", text = "{word}"`, `:8: stimuli.dot.text would be "", from gap.csv, row 3, column word: fill the cell in`},
+		{"[design]", "long = '" + strings.Repeat("x", 4000) + "'\n[design]", dot, `shape = "text", text = "{long}{long}{long}"`, "could have 12000 characters"},
 		{"[phases]", "[phase]", `did you mean "phases"?`},
 	} {
 		changes, want := test[:len(test)-1], test[len(test)-1]
 		if err := check(strings.NewReplacer(changes...).Replace(sound)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives:\n%v\nwant: %s", changes, err, want)
+		}
+	}
+}
+
+func TestWhatIsPlainlyMeantIsNoMistake(t *testing.T) {
+	for _, changes := range [][]string{
+		{"correct = {", "right = { hit = true,"},
+		{"correct = {", "chosen = { hit = false, points = 1,"},
+		{"correct", "hasty = { before_ms = 100 }\ncorrect"},
+		{`correct = { key = "{side}" }`, "thanked = { say = 'Thanks' }"},
+		{`correct = { key = "{side}" }`, ""},
+		{"repeats = 2", "table = 'gap.csv'", `shape = "disc"`, `shape = "text", text = "{word}", allow_blank = true`},
+	} {
+		if err := check(strings.NewReplacer(changes...).Replace(sound)); err != nil {
+			t.Errorf("%q gives: %v", changes, err)
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"handeye/display"
 	"handeye/internal/tomlfile"
+	"handeye/protocol"
 	"handeye/units"
 )
 
@@ -16,13 +17,13 @@ type outcome struct {
 	name, key string
 	rule
 
-	hit, redo bool
-	points    number
-	say       template
-	color     color
-	show      []*stimulus
-	sound     word
-	lasts     quantity
+	hit, hitStated, redo bool
+	points               number
+	say                  template
+	color                color
+	show                 []*stimulus
+	sound                word
+	lasts                quantity
 }
 
 // rule is what must all hold for an outcome to apply.
@@ -159,8 +160,9 @@ func (r *rule) suits(trial values) bool {
 }
 
 func (o *outcome) readEffects(c *section) {
+	o.hitStated = c.has("hit")
 	o.hit, o.redo = c.flag("hit", o.name == "hit" || o.name == "correct"), c.flag("redo", false)
-	o.points = c.number("points", 0, span{-maxPoints, maxPoints, true})
+	o.points = c.number("points", 0, span{-protocol.MaxPoints, protocol.MaxPoints, true})
 	o.say = c.template("say", nil)
 	usualColor := "red"
 	if o.hit {
@@ -175,11 +177,11 @@ func (o *outcome) readEffects(c *section) {
 	case c.has("sound") && c.has("tone_hz"):
 		c.complain("tone_hz", "cannot stand beside sound: keep one")
 	case c.has("sound"):
-		o.sound = c.wordFrom("sound", c.get("sound", nil), s.loadSound)
+		o.sound = c.file("sound", s.measureSound, s.decodeSound)
 	case c.has("tone_hz"):
 		pitch, length := c.fixed("tone_hz", nil, span{low: 20, high: 20_000}), c.fixed("tone_ms", 100, span{low: 10, high: 5000})
 		o.sound.constant = fmt.Sprintf("%v Hz for %v ms", pitch, length)
-		s.keepSound(o.sound.constant, display.Tone(units.Hertz(pitch), units.Milliseconds(length).Duration()))
+		s.media.Clips[display.Sound(o.sound.constant)] = display.Tone(units.Hertz(pitch), units.Milliseconds(length).Duration())
 	}
 }
 
@@ -200,29 +202,6 @@ func (c *section) checkFeedback(shown []*stimulus) {
 			marked = st
 		}
 	}
-}
-
-func (s *Study) loadSound(name string) (remedy string) {
-	if s.media.Clips[display.Sound(name)] != nil {
-		return ""
-	}
-	content, err := s.read(name)
-	if err != nil {
-		return err.Error()
-	}
-	clip, err := display.ReadClip(content)
-	if err != nil {
-		return err.Error()
-	}
-	s.keepSound(name, clip)
-	return ""
-}
-
-func (s *Study) keepSound(name string, clip display.Clip) {
-	if s.media.Clips == nil {
-		s.media.Clips = map[display.Sound]display.Clip{}
-	}
-	s.media.Clips[display.Sound(name)] = clip
 }
 
 // aim returns the stimulus from which a touch's error is measured.

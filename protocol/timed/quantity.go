@@ -1,7 +1,6 @@
 package timed
 
 import (
-	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -152,7 +151,10 @@ func (c *section) color(key string, usual any) color {
 }
 
 func (c color) of(trial values) display.Color {
-	light, _ := parseColor(c.name.of(trial))
+	var light display.Color
+	if c.channels == nil {
+		light, _ = parseColor(c.name.of(trial))
+	}
 	for i, channel := range c.channels {
 		light[i] = float32(channel.of(trial))
 	}
@@ -170,22 +172,20 @@ func (c color) variables() []*variable {
 
 func parseColor(text string) (light display.Color, remedy string) {
 	text = strings.ToLower(strings.TrimSpace(text))
-	if level, err := strconv.ParseFloat(text, 32); err == nil && level >= 0 && level <= 1 {
+	names := [...]string{"black", "blue", "gray", "green", "grey", "red", "white", "yellow"}
+	if i := slices.Index(names[:], text); i >= 0 {
+		return [...]display.Color{{}, {0.05, 0.15, 1}, display.Grey, display.Green, display.Grey, display.Red, display.White, {1, 0.9, 0.05}}[i], ""
+	}
+	if digits, isHex := strings.CutPrefix(text, "#"); isHex && len(digits) == 6 {
+		if code, err := strconv.ParseUint(digits, 16, 24); err == nil {
+			var sRGB display.Curve
+			for i := range 3 {
+				light[i] = float32(sRGB.Light(float64(code>>(16-8*i)&0xff) / 255))
+			}
+			return light, ""
+		}
+	} else if level, err := strconv.ParseFloat(text, 32); err == nil && level >= 0 && level <= 1 {
 		return display.Color{float32(level), float32(level), float32(level)}, ""
 	}
-	if code, err := strconv.ParseUint(strings.TrimPrefix(text, "#"), 16, 24); err == nil && len(text) == 7 && text[0] == '#' {
-		sRGB := display.Gamma{}.Curve()
-		for i := range 3 {
-			light[i] = float32(sRGB.Light(float64(code>>(16-8*i)&0xff) / 255))
-		}
-		return light, ""
-	}
-	names := map[string]display.Color{
-		"black": {}, "white": display.White, "grey": display.Grey, "gray": display.Grey, "red": display.Red, "green": display.Green,
-		"blue": {0.05, 0.15, 1}, "yellow": {1, 0.9, 0.05},
-	}
-	if light, ok := names[text]; ok {
-		return light, ""
-	}
-	return light, tomlfile.Suggest(text, slices.Sorted(maps.Keys(names))) + ` (a grey from 0 to 1, "#rrggbb" and [red, green, blue] are colours too)`
+	return light, tomlfile.Suggest(text, names[:]) + ` (a grey from 0 to 1, "#rrggbb" and [red, green, blue] are colours too)`
 }

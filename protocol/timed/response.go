@@ -2,6 +2,8 @@ package timed
 
 import (
 	"slices"
+
+	"handeye/input"
 )
 
 // shortestLimitMS refuses a limit that was meant in seconds, which would fail every trial.
@@ -20,6 +22,11 @@ type response struct {
 	trigger                            byte
 	feedback                           quantity
 	centsPerPoint                      float64
+}
+
+// comesFrom reports whether a device can give the response.
+func (r *response) comesFrom(source string) bool {
+	return source == input.Window || r.touch && source == input.Touch || len(r.keys) > 0 && (source == input.Keyboard || source == input.Buttons)
 }
 
 func (s *Study) readResponse() {

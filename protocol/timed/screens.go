@@ -13,14 +13,14 @@ import (
 	"handeye/units"
 )
 
-const closingTime = 4 * time.Second
-
 // texts is the [text] table.
 type texts struct {
-	instructions, practice, practiceOver, block, rest, restOver, finished template
-	paused, font                                                          string
+	instructions, practice, practiceOver, block, rest, restOver, noTouches, finished template
+	paused, font                                                                     string
 	// all has whatever a participant may read, for the check of the font.
 	all []string
+	// longest has the length of the longest value of each variable among them.
+	longest map[*variable]int
 }
 
 func (s *Study) readTexts() {
@@ -32,6 +32,12 @@ func (s *Study) readTexts() {
 	x.block = c.template("block", "")
 	x.rest = c.template("rest", "Block {block} of {blocks} is done.\n\nPlease rest.")
 	x.restOver = c.template("rest_over", "Block {block} of {blocks} is done.\n\nPress {key} when you are ready.")
+	// In a study with keys or a staircase, no response may well mean that nothing was seen.
+	noTouches := ""
+	if s.Edition >= 2 && len(s.response.keys) == 0 && s.staircase() == nil {
+		noTouches = "The screen has felt no touch for a while.\nIf you did touch it, please tell the experimenter.\n\nPress {key} to go on."
+	}
+	x.noTouches = c.template("no_touches", noTouches)
 	x.finished = c.template("finished", "That was the last trial. Thank you!")
 	x.paused, x.font = string(c.template("paused", protocol.DefaultPauseText)), c.word("font", nil)
 	if found := placeholder.FindString(x.paused); found != "" {
@@ -44,9 +50,9 @@ func (s *Study) readTexts() {
 func (t *Task) blockTexts() []template {
 	x := &t.study.texts
 	switch {
-	case t.slot().block == 0:
+	case t.slot.block == 0:
 		return []template{x.block, x.practice}
-	case t.done > 0 && t.slots[t.done-1].block == 0:
+	case t.done > 0 && t.before.block == 0:
 		return []template{x.practiceOver, x.block}
 	}
 	return []template{x.block}
@@ -55,10 +61,10 @@ func (t *Task) blockTexts() []template {
 // offerNext shows whatever stands between here and the next trial or, if nothing does, its first scene.
 func (t *Task) offerNext(at units.Time, stage protocol.Stage) {
 	x := &t.study.texts
-	t.study.assign(t.values, t.slot())
+	t.study.assign(t.values, t.slot)
 	t.since, t.unread = 0, slices.DeleteFunc(t.unread, func(text template) bool { return strings.TrimSpace(string(text)) == "" })
 	switch {
-	case t.done == len(t.slots):
+	case t.finished():
 		t.state = closing
 		t.showText(protocol.SceneFinished, x.finished, at, stage)
 	case t.restOwed:
@@ -79,7 +85,7 @@ func (t *Task) showText(name string, text template, at units.Time, stage protoco
 		ink = display.Color{0, 0, 0, 1}
 	}
 	if x := &t.study.texts; text == x.rest || text == x.restOver {
-		text = template(strings.ReplaceAll(string(text), "{block}", strconv.Itoa(t.slot().block-1)))
+		text = template(strings.ReplaceAll(string(text), "{block}", strconv.Itoa(t.slot.block-1)))
 	}
 	stage.Show(&display.Scene{Name: name, Background: background, Items: []display.Item{protocol.Words(t.setup.Screen, t.fill(text), ink)}}, at)
 }
@@ -97,7 +103,7 @@ func (t *Task) appeared(onset units.Time, stage protocol.Stage) {
 	case resting:
 		stage.SetTimer(stateTimer, onset.Add(t.study.design.rest))
 	case closing:
-		stage.SetTimer(stateTimer, onset.Add(closingTime))
+		stage.SetTimer(stateTimer, onset.Add(protocol.ClosingTime))
 	}
 }
 
@@ -143,9 +149,9 @@ func (t *Task) fill(text template) string {
 		case "pay":
 			return t.pay()
 		case "block":
-			return strconv.Itoa(t.slot().block)
+			return strconv.Itoa(t.slot.block)
 		case "blocks":
-			return strconv.Itoa(t.slots[len(t.slots)-1].block)
+			return strconv.Itoa(t.blocks)
 		case "trial":
 			return strconv.Itoa(t.done + 1)
 		case "reaction_ms":

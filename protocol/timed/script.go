@@ -97,6 +97,8 @@ type script struct {
 	firstCue []int
 	// opening is the cue from which responses count.
 	opening int
+	// texts are all that its phases show.
+	texts []display.Item
 }
 
 // compose lays out the coming trial.
@@ -124,6 +126,13 @@ func (t *Task) compose() {
 		}
 	}
 	c.firstCue = append(c.firstCue, len(c.cues))
+	c.texts = c.texts[:0]
+	for _, st := range s.stimuli {
+		if st.text != "" && st.home != nil {
+			c.texts = append(c.texts, c.placed[st.index].after(0))
+		}
+	}
+	c.shots[0].scene.Coming = c.texts
 	c.opening = c.cueAt(s.response.opens, c.stimuli[s.response.to.index].on)
 }
 

@@ -8,11 +8,16 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"handeye/internal/tomlfile"
 )
 
-var validName = regexp.MustCompile(`^\pL[\pL\pN_]{0,59}$`)
+var namePattern = regexp.MustCompile(`^\pL[\pL\pN_]*$`)
+
+func isName(name string) bool {
+	return namePattern.MatchString(name) && utf8.RuneCountInString(name) <= 60
+}
 
 // section reads one table of the file. It writes the defaults that it uses into the table, and remembers which keys
 // it was asked for, so that any others can be refused.
@@ -31,7 +36,7 @@ func (s *Study) section(path string, table map[string]any) *section {
 func (s *Study) entries(path string, table map[string]any, example string) (found []*section) {
 	for _, name := range slices.Sorted(maps.Keys(table)) {
 		switch entry, isTable := table[name].(map[string]any); {
-		case !validName.MatchString(name):
+		case !isName(name):
 			s.complain(path+"."+name, "cannot be a name: begin with a letter, and use up to 60 letters, digits and _")
 		case !isTable:
 			s.complain(path+"."+name, "must be a table, such as %s = { %s }", name, example)

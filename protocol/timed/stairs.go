@@ -11,8 +11,6 @@ import (
 	"handeye/model/quest"
 )
 
-const maxRungs = 200
-
 // stairs is how a staircase sets its variable, whose values are the rungs from the easiest to the hardest.
 type stairs struct {
 	quest bool

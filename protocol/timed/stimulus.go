@@ -1,7 +1,6 @@
 package timed
 
 import (
-	"image"
 	"slices"
 
 	"handeye/display"
@@ -12,8 +11,6 @@ const (
 	gabor = "gabor"
 	// theTouch is what relative_to names for the place where the response landed.
 	theTouch = "touch"
-	// maxPixels bounds all the images together, which the graphics card must hold.
-	maxPixels = 128 << 20
 )
 
 // stimulus is one entry of [stimuli].
@@ -106,6 +103,9 @@ func (st *stimulus) readLook(c *section) {
 	case "text":
 		c.require("text", `"{word}"`)
 		st.text, st.size = c.template("text", nil), c.length("size")
+		if !c.has("allow_blank") || !c.flag("allow_blank", false) {
+			c.refuseEmptyCells("text", st.text)
+		}
 	case "image":
 		st.readImage(c)
 	case "grating":
@@ -143,31 +143,8 @@ func (st *stimulus) readImage(c *section) {
 		st.size = c.requiredLength("width")
 	}
 	if c.require("file", `"face.png"`) {
-		st.file = c.wordFrom("file", c.get("file", nil), c.study.loadImage)
+		st.file = c.file("file", c.study.measureImage, c.study.decodeImage)
 	}
-}
-
-func (s *Study) loadImage(name string) (remedy string) {
-	if s.media.Images[name] != nil {
-		return ""
-	}
-	if s.pixels > maxPixels {
-		return "the images have over 128 million pixels together: shrink them to the size at which they are shown"
-	}
-	content, err := s.read(name)
-	if err != nil {
-		return err.Error()
-	}
-	picture, err := display.ReadImage(content)
-	if err != nil {
-		return err.Error()
-	}
-	if s.media.Images == nil {
-		s.media.Images = map[string]image.Image{}
-	}
-	s.media.Images[name] = picture
-	s.pixels += picture.Bounds().Dx() * picture.Bounds().Dy()
-	return ""
 }
 
 func (st *stimulus) readPath(c *section) {

@@ -20,7 +20,7 @@ const rules = 1
 func (s *Study) Describe() protocol.Description {
 	d := protocol.Description{
 		Task: Name, Rules: rules, Trials: s.design.trials(), Orders: s.design.orders(), Texts: s.texts.all,
-		PauseText: s.texts.paused, Font: s.texts.font, Animated: s.animated(), Media: s.media,
+		PauseText: s.texts.paused, Font: s.texts.font, Animated: s.animated(), Media: s.media.Media,
 	}
 	for _, c := range s.columns {
 		d.Columns = append(d.Columns, c.Column)
@@ -199,6 +199,7 @@ func (f *fitting) report() string {
 	var text strings.Builder
 	d, period := &f.design, f.setup.Display.Period
 	fmt.Fprintf(&text, "Conditions: %d; repeats of each in a block: %d; blocks: %d; practice trials: %d.\n", d.conditions, d.repeats, d.blocks*len(d.groups), d.practice)
+	text.WriteString(f.successes())
 	fmt.Fprintf(&text, "Durations at %.2f Hz:\n", units.RateOf(period))
 	all := f.durations()
 	for _, o := range f.outcomes.all {

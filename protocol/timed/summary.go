@@ -2,10 +2,11 @@ package timed
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"text/tabwriter"
+
+	"handeye/protocol"
 )
 
 // tally holds the totals of the main trials.
@@ -28,14 +29,11 @@ func (t *tally) add(r *result, practice bool) {
 	}
 }
 
-// pay returns what is owed, in units of 100 cents. A negative score costs the participant nothing.
-func (t *Task) pay() string {
-	return fmt.Sprintf("%.2f", math.Round(float64(max(t.tally.points, 0))*t.study.response.centsPerPoint)/100)
-}
+func (t *Task) pay() string { return protocol.Pay(t.tally.points, t.study.response.centsPerPoint) }
 
 // status is the experimenter's live line.
 func (t *Task) status() string {
-	line := fmt.Sprintf("%d/%d %s", t.done+1, len(t.slots), t.result.outcome.name)
+	line := fmt.Sprintf("%d/%d %s", t.done+1, t.total, t.result.outcome.name)
 	if t.result.spoiled {
 		line += " BAD TIMING"
 	}
@@ -49,7 +47,7 @@ func (t *Task) status() string {
 // Summary implements protocol.Summarizer.
 func (t *Task) Summary() string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%d of %d trials done. %d points", t.done, len(t.slots), t.tally.points)
+	fmt.Fprintf(&text, "%d of %d trials done. %d points", t.done, t.total, t.tally.points)
 	if t.study.response.centsPerPoint > 0 {
 		fmt.Fprintf(&text, "; pay %s", t.pay())
 	}
@@ -60,7 +58,7 @@ func (t *Task) Summary() string {
 	fmt.Fprintln(table, "  outcome\ttrials\tshare\tmedian reaction time (ms)")
 	for _, o := range t.study.outcomes.all {
 		if all := t.tally.outcomes[o]; len(all) > 0 {
-			fmt.Fprintf(table, "  %s\t%d\t%.1f%%\t%s\n", o.name, len(all), 100*float64(len(all))/float64(t.tally.trials), whole(median(all)))
+			fmt.Fprintf(table, "  %s\t%d\t%.1f%%\t%s\n", o.name, len(all), 100*float64(len(all))/float64(t.tally.trials), whole(protocol.Median(all)))
 		}
 	}
 	_ = table.Flush() // a strings.Builder never fails
@@ -75,12 +73,4 @@ func (t *Task) Summary() string {
 		fmt.Fprintf(&text, "The timing of %d is not known, since the display was not synchronised.\n", t.tally.untimed)
 	}
 	return text.String()
-}
-
-func median(times []float64) float64 {
-	sorted := slices.DeleteFunc(slices.Sorted(slices.Values(times)), math.IsNaN)
-	if len(sorted) == 0 {
-		return math.NaN()
-	}
-	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
 }

@@ -29,12 +29,10 @@ const (
 type Task struct {
 	study       *Study
 	participant string
-	slots       []slot
-	done        int // trials finished
-	inBlock     int // of those, in the present block
-	climbs      []*climb
-	belief      *belief.Online
-	tally       tally
+	agenda
+	climbs []*climb
+	belief *belief.Online
+	tally  tally
 
 	setup *protocol.Setup
 	glass glass
@@ -45,6 +43,7 @@ type Task struct {
 	unread   []template
 	restOwed bool
 	repeated bool
+	silence  protocol.Silence
 	hand     hand
 
 	values values
@@ -58,16 +57,14 @@ type Task struct {
 
 // NewTask implements protocol.Protocol.
 func (s *Study) NewTask(plan protocol.Plan) protocol.Task {
-	t := &Task{study: s, participant: plan.Participant, slots: s.schedule(plan), values: make(values, len(s.variables))}
+	t := &Task{study: s, participant: plan.Participant, agenda: newAgenda(s.schedule(plan)), values: make(values, len(s.variables))}
 	t.tally.outcomes = map[*outcome][]float64{}
 	if s.model != nil {
 		t.belief = belief.NewOnline(s.layout(), s.model.alpha, len(s.design.groups))
-		t.belief.StartBlock(t.slot().group)
+		t.belief.StartBlock(t.slot.group)
 	}
 	return t
 }
-
-func (t *Task) slot() slot { return t.slots[min(t.done, len(t.slots)-1)] }
 
 // Begin implements protocol.Task.
 func (t *Task) Begin(_ units.Time, setup *protocol.Setup, stage protocol.Stage) {
@@ -87,7 +84,7 @@ func (t *Task) abandon() {
 }
 
 // InTrial implements protocol.Task. The closing moments count too, so that a finished session is never left open.
-func (t *Task) InTrial() bool { return t.state == running || t.done == len(t.slots) }
+func (t *Task) InTrial() bool { return t.state == running || t.finished() }
 
 // Handle implements protocol.Task.
 func (t *Task) Handle(e input.Event, stage protocol.Stage) {
@@ -112,7 +109,7 @@ func (t *Task) Handle(e input.Event, stage protocol.Stage) {
 // offerTrial asks for the first scene of the coming trial.
 func (t *Task) offerTrial(at units.Time, stage protocol.Stage) {
 	t.timeline.Halt(stage)
-	if v := t.study.staircase(); v != nil && t.slot().block > 0 {
+	if v := t.study.staircase(); v != nil && t.slot.block > 0 {
 		t.climb = t.climbFor(v)
 		t.rung = t.climb.next(v.stairs)
 		t.values[v.index] = v.values[t.rung]
@@ -126,33 +123,21 @@ func (t *Task) offerTrial(at units.Time, stage protocol.Stage) {
 func (t *Task) finishTrial(stage protocol.Stage) {
 	t.endStretch(stage)
 	t.judge()
-	t.tally.add(&t.result, t.slot().block == 0)
+	t.tally.add(&t.result, t.slot.block == 0)
 	stage.Record(t.row())
-	t.queueRedo()
+	if d := &t.study.design; (t.result.outcome.redo || d.redoSpoiled && t.result.spoiled) && t.slot.block > 0 && t.slot.attempt < d.redoLimit {
+		t.redo()
+	}
 	stage.Tell(t.status(), true)
 	t.showFeedback(stage)
 
-	block := t.slot().block
-	t.done, t.inBlock, t.repeated = t.done+1, t.inBlock+1, false
-	if t.slot().block == block {
-		return
+	if t.repeated = false; t.advance() {
+		t.restOwed, t.unread = t.before.block > 0, t.blockTexts()
+		if t.belief != nil {
+			t.belief.StartBlock(t.slot.group)
+		}
 	}
-	t.inBlock, t.restOwed = 0, block > 0
-	if t.unread = t.blockTexts(); t.belief != nil {
-		t.belief.StartBlock(t.slot().group)
+	if x := &t.study.texts; x.noTouches != "" && t.silence.Add(t.result.outcome != t.study.outcomes.none, stage) {
+		t.unread = slices.Insert(t.unread, 0, x.noTouches)
 	}
-}
-
-// queueRedo puts a trial that must be run again at the end of its block.
-func (t *Task) queueRedo() {
-	again, d := t.slot(), &t.study.design
-	wanted := t.result.outcome.redo || d.redoSpoiled && t.result.spoiled
-	if again.attempt++; !wanted || again.block == 0 || again.attempt > d.redoLimit {
-		return
-	}
-	end := t.done
-	for end < len(t.slots) && t.slots[end].block == again.block {
-		end++
-	}
-	t.slots = slices.Insert(t.slots, end, again)
 }

@@ -11,9 +11,6 @@ import (
 	"handeye/units"
 )
 
-// settle is how long a response window stays open for a response that is still on its way, stamped within it.
-const settle = 60 * time.Millisecond
-
 // attempt is what has happened so far on a trial. A stretch is the phases up to and with one that waits: its cues
 // are timed from the first one's measured onset.
 type attempt struct {
@@ -35,6 +32,8 @@ type attempt struct {
 	// start is what began the movement: a key, a touch, or the finger's leaving home.
 	start, answer input.Event
 	lifted        bool
+	// garbled means that a device lost data while the response was awaited.
+	garbled bool
 	// ended is set once no response can come any more: it is early, looked_away or none.
 	ended *outcome
 }
@@ -82,6 +81,8 @@ func (t *Task) handleInTrial(e input.Event, stage protocol.Stage) {
 		t.watchHand(e, stage)
 	case input.GazeSample:
 		t.watchEye(e, stage)
+	case input.Notice, input.Overflow:
+		t.garbled = t.garbled || t.study.Edition >= 2 && t.state == running && t.answer.Kind == "" && t.study.response.comesFrom(e.Source)
 	case input.DeviceLost:
 		// A tracker is lost under its name in the rig file, so with a gaze to watch, any loss may be the eye tracker's.
 		needed := [...]string{input.Touch, input.Keyboard, input.Buttons, input.Display, input.Window}
@@ -142,7 +143,7 @@ func (t *Task) cueAppeared(cue int, onset units.Time, stage protocol.Stage) {
 	begins := p.waits() && cue == c.firstCue[p.index]
 	if cue == c.opening || begins && t.state == running {
 		lag := t.setup.Latency
-		stage.SetTimer(stateTimer, onset.Add(ms(s.response.giveUp, t.values)+lag.Display+max(lag.Touch, lag.Key)+settle))
+		stage.SetTimer(stateTimer, onset.Add(ms(s.response.giveUp, t.values)+lag.Display+max(lag.Touch, lag.Key)+protocol.Settle))
 	}
 	if begins {
 		t.waiting, t.since, t.holding, t.eye = p, onset, false, eye{}

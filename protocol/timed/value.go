@@ -59,12 +59,19 @@ func (n number) of(trial values) float64 {
 	return n.factor * trial[n.variable.index].number
 }
 
-var (
-	reference = regexp.MustCompile(`^\s*(-?)\{\s*([^{}\s]+)\s*\}\s*$`)
-	// misnamed is a column's title in braces, or a name that lacks its closing one.
-	misnamed    = regexp.MustCompile(`\{\pL[\pL\pN_ ()-]*\}|\{\pL[\pL\pN_]+`)
-	placeholder = regexp.MustCompile(`\{\s*[\pL\pN_]+\s*\}`)
-)
+// extremes returns the least and the most that it can be.
+func (n number) extremes() (least, most float64) {
+	if n.variable == nil {
+		return n.factor, n.factor
+	}
+	least, most = math.Inf(1), math.Inf(-1)
+	for _, v := range n.variable.possible() {
+		least, most = min(least, n.factor*v.number), max(most, n.factor*v.number)
+	}
+	return least, most
+}
+
+var reference = regexp.MustCompile(`^\s*(-?)\{\s*([^{}\s]+)\s*\}\s*$`)
 
 // number reads a number or "{variable}". Every value that the variable can take must be within the range.
 func (c *section) number(key string, usual any, within span) number {
@@ -157,52 +164,6 @@ func (c *section) wordFrom(key string, raw any, judge func(text string) (remedy 
 		c.complain(key, "is %.60q: %s", v.text, remedy)
 	}
 	return word{constant: v.text}
-}
-
-// template is text in which {names} stand for variables, or for what a session has counted.
-type template string
-
-// counters are the names that a text may use besides the variables.
-func counters() []string {
-	return []string{"key", "points", "total", "pay", "block", "blocks", "trial", "reaction_ms", "movement_ms"}
-}
-
-func (c *section) template(key string, usual any) template {
-	raw := c.get(key, usual)
-	v, ok := valueOf(raw)
-	if raw != nil && !ok {
-		c.complain(key, `must be text in quotes, like "this"`)
-	}
-	if len([]rune(v.text)) > maxTextLength {
-		c.complain(key, "is over %d characters: shorten it", maxTextLength)
-		return ""
-	}
-	if found := misnamed.FindString(placeholder.ReplaceAllString(v.text, "")); found != "" {
-		c.complain(key, "has %.60q, which would be shown as it is: to use a variable, write {%.60s}", found, columnName(found))
-	}
-	texts := &c.study.texts
-	texts.all = append(texts.all, placeholder.ReplaceAllString(v.text, ""))
-	for _, found := range placeholder.FindAllString(v.text, -1) {
-		if slices.Contains(counters(), nameIn(found)) {
-			continue
-		}
-		if variable := c.variable(key, nameIn(found)); variable != nil && !variable.shown {
-			variable.shown = true
-			for _, possible := range variable.possible() {
-				texts.all = append(texts.all, possible.words())
-			}
-		}
-	}
-	return template(v.text)
-}
-
-func nameIn(placeholder string) string {
-	return strings.ToLower(strings.Trim(placeholder, "{} \t\r\n"))
-}
-
-// fill puts in what each name stands for.
-func (t template) fill(meaning func(name string) string) string {
-	return placeholder.ReplaceAllStringFunc(string(t), func(found string) string { return meaning(nameIn(found)) })
 }
 
 // describe words the values of some variables, for a message.

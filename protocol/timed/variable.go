@@ -19,8 +19,6 @@ const (
 	climbing              // set by a staircase
 )
 
-const maxLevels = 10_000
-
 // variable is something that may change from trial to trial. Each is a column of trials.csv.
 type variable struct {
 	name, key string
@@ -30,6 +28,8 @@ type variable struct {
 	values []value
 	// leader is the variable whose level it takes, which is itself unless it is following.
 	leader *variable
+	// followers are those whose leader it is.
+	followers []*variable
 	// source is the conditions table, for one of its columns.
 	source *table.Table
 
@@ -39,7 +39,7 @@ type variable struct {
 	low, high   float64
 	stairs      *stairs
 
-	used, shown bool
+	used bool
 }
 
 func (v *variable) label() string { return v.name }
@@ -129,6 +129,9 @@ func (s *Study) readVariables(design *section) bool {
 		}
 		c.close()
 	}
+	for _, v := range s.variables {
+		v.leader.followers = append(v.leader.followers, v)
+	}
 	return true
 }
 
@@ -213,11 +216,9 @@ func (v *variable) readJitter(c *section) {
 }
 
 // set gives a leader, and all that go with it, one of its levels.
-func (s *Study) set(trial values, leader *variable, level int) {
-	for _, v := range s.variables {
-		if v.leader == leader {
-			trial[v.index] = v.values[level]
-		}
+func (v *variable) set(trial values, level int) {
+	for _, follower := range v.followers {
+		trial[follower.index] = follower.values[level]
 	}
 }
 
@@ -233,14 +234,13 @@ func (s *Study) firstValues() values {
 // eachCase visits every combination of the variables' values, some of which may be nil, until visit returns false.
 // Where there are too many, it visits a fixed sample that favours the ends of each range.
 func (s *Study) eachCase(variables []*variable, visit func(trial values) bool) {
-	const most = maxTrials
 	var leaders []*variable
 	var possible [][]value
 	cases := 1
 	for _, v := range variables {
 		if v != nil && !slices.Contains(leaders, v.leader) {
 			leaders, possible = append(leaders, v.leader), append(possible, v.leader.possible())
-			cases = min(cases*len(possible[len(possible)-1]), most+1)
+			cases = min(cases*len(possible[len(possible)-1]), maxCases+1)
 		}
 	}
 	trial, random := s.firstValues(), rand.New(rand.NewPCG(1, 1))
@@ -248,13 +248,13 @@ func (s *Study) eachCase(variables []*variable, visit func(trial values) bool) {
 		for i, leader := range leaders {
 			count := len(possible[i])
 			level := index % count
-			if index /= count; cases > most {
+			if index /= count; cases > maxCases {
 				if level = random.IntN(count); leader.kind >= jittered && random.IntN(2) == 0 {
 					level = random.IntN(2) * (count - 1)
 				}
 			}
 			if trial[leader.index] = possible[i][level]; leader.kind < jittered {
-				s.set(trial, leader, level)
+				leader.set(trial, level)
 			}
 		}
 		if !visit(trial) {

@@ -1,0 +1,112 @@
+package timed
+
+import (
+	"fmt"
+	"image"
+	"time"
+
+	"handeye/display"
+)
+
+// media gathers a study's images and sounds. All are measured by their headers before any is decoded, so that too
+// many are refused at once.
+type media struct {
+	display.Media
+	upright bool
+
+	pixels  int
+	lengths map[string]time.Duration
+	length  time.Duration
+	decoded map[string]bool
+	// decodes are put off until the whole protocol has been read.
+	decodes []func()
+}
+
+func newMedia(upright bool) media {
+	return media{
+		Media:   display.Media{Images: map[string]image.Image{}, Clips: map[display.Sound]display.Clip{}},
+		upright: upright, lengths: map[string]time.Duration{}, decoded: map[string]bool{},
+	}
+}
+
+// file reads a key that names a file, or a variable that does.
+func (c *section) file(key string, measure, decode func(name string) error) word {
+	judge := func(do func(name string) error) word {
+		return c.wordFrom(key, c.get(key, nil), func(name string) (remedy string) {
+			if err := do(name); err != nil {
+				return err.Error()
+			}
+			return ""
+		})
+	}
+	c.study.media.decodes = append(c.study.media.decodes, func() { judge(decode) })
+	return judge(measure)
+}
+
+func (s *Study) measureImage(name string) error {
+	m := &s.media
+	if m.Images[name] != nil {
+		return nil
+	}
+	content, err := s.read(name)
+	if err != nil {
+		return err
+	}
+	picture, err := display.OpenPicture(content, m.upright)
+	if err != nil {
+		return err
+	}
+	m.Images[name], m.pixels = picture, m.pixels+picture.Bounds().Dx()*picture.Bounds().Dy()
+	return s.checkMedia()
+}
+
+// decodeImage finds damage before a participant arrives. The pixels are decoded again for the screen.
+func (s *Study) decodeImage(name string) error {
+	if s.file.Stored || s.media.decoded[name] {
+		return nil
+	}
+	s.media.decoded[name] = true
+	_, err := s.media.Images[name].(*display.Picture).Decode()
+	return err
+}
+
+func (s *Study) measureSound(name string) error {
+	m := &s.media
+	if _, measured := m.lengths[name]; measured {
+		return nil
+	}
+	content, err := s.read(name)
+	if err != nil {
+		return err
+	}
+	length, err := display.ClipLength(content)
+	if err != nil {
+		return err
+	}
+	m.lengths[name], m.length = length, m.length+length
+	return s.checkMedia()
+}
+
+func (s *Study) decodeSound(name string) error {
+	if s.media.Clips[display.Sound(name)] != nil {
+		return nil
+	}
+	content, err := s.read(name)
+	if err == nil {
+		s.media.Clips[display.Sound(name)], err = display.ReadClip(content)
+	}
+	return err
+}
+
+func (s *Study) checkMedia() error {
+	switch m := &s.media; {
+	case s.file.Stored:
+	case m.pixels > maxPixels:
+		return fmt.Errorf("with it, the images have over %d million pixels together: shrink them to the size at which they are shown", maxPixels/1_000_000)
+	case m.length > longestSounds:
+		return fmt.Errorf("with it, the sounds last over %.0f minutes together: use fewer or shorter ones", longestSounds.Minutes())
+	case len(m.Images)+len(m.lengths) > maxFiles:
+		return fmt.Errorf("with it, there are over %d images and sounds: use fewer", maxFiles)
+	}
+	return nil
+}
