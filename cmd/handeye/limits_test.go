@@ -219,8 +219,8 @@ func TestLimitsOfSessionsAndRecordings(t *testing.T) {
 		}
 	}
 	for _, driver := range []string{"evemu:", "hid-recording:"} {
-		for _, session := range []string{"huge", "zeros", "pipe"} {
-			l.refusesUnderCap("cannot be played", "listen "+driver+session+"/journal")
+		for session, words := range map[string]string{"huge": "over 1 GiB", "zeros": "not a recording", "pipe": "cannot be played"} {
+			l.refusesUnderCap(words, "listen "+driver+session+"/journal")
 		}
 	}
 }
