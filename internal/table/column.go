@@ -51,7 +51,11 @@ func (c *Column) Number(row int) (float64, error) {
 			return math.NaN(), nil
 		}
 		cell = strings.Map(plainDigits, norm.NFKC.String(cell))
-		switch use := c.table.commaUse(); {
+		use := commaUnknown
+		if strings.Contains(cell, ",") {
+			use = c.table.commaUse()
+		}
+		switch {
 		case use == commaForDecimals && decimalComma.MatchString(cell):
 			cell = strings.Replace(strings.ReplaceAll(cell, ".", ""), ",", ".", 1)
 		case use == commaForThousands && grouped.MatchString(cell):

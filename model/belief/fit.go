@@ -72,16 +72,13 @@ func (d Data) surfaces(g *grid) []*surface {
 		surfaces[c] = g.newSurface()
 		surfaces[c].misses = count.Trials - count.Hits
 	}
-	// Each worker has neighbouring columns to itself, so the sums are the same however many there are.
+	// Each worker has a band of nodes to itself, so the sums are the same however many there are.
 	var workers sync.WaitGroup
 	for first, share := 0, 1+(g.lambda.nodes-1)/runtime.GOMAXPROCS(0); first < g.lambda.nodes; first += share {
 		workers.Go(func() {
-			var columns []*column
-			for node := first; node < min(first+share, g.lambda.nodes); node++ {
-				columns = append(columns, g.newColumn(node))
-			}
+			own := g.newBand(first, min(share, g.lambda.nodes-first))
 			for c, s := range surfaces {
-				addBlocks(columns, d.Blocks, c, s.logLikelihood)
+				own.addBlocks(d.Blocks, c, s.logLikelihood)
 			}
 		})
 	}
@@ -91,27 +88,4 @@ func (d Data) surfaces(g *grid) []*surface {
 		s.updateMarginal()
 	}
 	return surfaces
-}
-
-// addBlocks takes each trial through all the columns, so that its target and outcome surprise the processor only once.
-func addBlocks(columns []*column, blocks []Block, condition int, table []float64) {
-	for _, block := range blocks {
-		if block.Condition != condition {
-			continue
-		}
-		for _, c := range columns {
-			c.Reset()
-		}
-		for _, trial := range block.Trials {
-			for _, c := range columns {
-				if trial.Counted {
-					c.multiply(trial.Target, trial.Hit)
-				}
-				c.Observe(trial.Target)
-			}
-		}
-	}
-	for _, c := range columns {
-		c.flush(table)
-	}
 }

@@ -9,7 +9,7 @@ type Online struct {
 	past  []*History
 	fixed *Parameters
 
-	columns   []*column
+	band      *band
 	surfaces  []*surface
 	posterior *posterior
 	table     []float64
@@ -25,11 +25,8 @@ type Parameters struct {
 func NewOnline(layout Layout, alpha float64, conditions int) *Online {
 	const longBlock = 500
 	g := newGrid(layout, alpha, longBlock)
-	o := &Online{layout: layout, posterior: g.newPosterior(), table: g.newTable()}
-	for node := range g.lambda.nodes {
-		o.columns = append(o.columns, g.newColumn(node))
-		o.past = append(o.past, o.columns[node].History)
-	}
+	whole := g.newBand(0, g.lambda.nodes)
+	o := &Online{layout: layout, past: whole.past, band: whole, posterior: g.newPosterior(), table: g.newTable()}
 	for range conditions {
 		o.surfaces = append(o.surfaces, g.newSurface())
 	}
@@ -95,9 +92,7 @@ func (o *Online) Predict(target int) float64 {
 		o.Belief(belief[:])
 		return o.layout.HitProbability(belief[:], target, o.fixed.Phi)
 	}
-	for _, column := range o.columns {
-		column.chances(target, o.table)
-	}
+	o.band.chances(target, o.table)
 	const margin = 1e-12 // interpolation must not make an outcome impossible
 	return min(max(o.posterior.mean(o.table), margin), 1-margin)
 }
@@ -106,10 +101,8 @@ func (o *Online) Predict(target int) float64 {
 func (o *Online) Update(target int, hit, counted bool) {
 	if counted && o.fixed == nil {
 		current := o.surfaces[o.condition]
-		for _, column := range o.columns {
-			column.multiply(target, hit)
-			column.flush(current.logLikelihood)
-		}
+		o.band.multiply(target, hit)
+		o.band.flush(current.logLikelihood)
 		if !hit {
 			current.misses++
 		}

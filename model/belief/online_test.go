@@ -83,9 +83,9 @@ func TestLastBitsDoNotGrow(t *testing.T) {
 		var runs [2][]float64
 		for i, alpha := range []float64{Alpha, Alpha * (1 + 1e-15)} {
 			model := NewOnline(Arc(5, 30), alpha, 2)
-			for _, elsewhere := range model.posterior.elsewhere {
-				for k := range elsewhere[0].hit {
-					elsewhere[0].hit[k][k%4] *= 1 + float64(i*(k%3-1))*3e-16
+			for _, terms := range model.posterior.hit {
+				for k := range terms {
+					terms[k] *= 1 + float64(i*(k%3-1))*3e-16
 				}
 			}
 			play(model, Parameters{phi, observer.Lambda}, 400, rand.New(rand.NewPCG(1, uint64(seed))), func(p float64, phi, lambda Estimate) {
