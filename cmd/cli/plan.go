@@ -11,7 +11,7 @@ import (
 
 type planCommand struct {
 	Protocol          string   `arg:"" optional:"" default:"pointing" help:"pointing or a protocol file, for its targets, conditions and block length."`
-	Trials            []int    `default:"250,500,1000,2000" help:"The numbers of trials a condition to try."`
+	Trials            []int    `default:"250,500,1000,2000" placeholder:"N" help:"The numbers of trials a condition to try, with commas between. The default is 250,500,1000,2000."`
 	Participants      int      `default:"200" help:"How many people to simulate for each."`
 	Observer          string   `placeholder:"NAME" help:"Whose parameters they have: MO (the default), AM, MP or BS."`
 	Phi               *float64 `placeholder:"X" help:"Their phi, in place of the observer's."`
@@ -35,8 +35,11 @@ func (c *planCommand) Run(ctx context.Context) error {
 		return err
 	}
 	plan.Trials, plan.Participants, plan.Seed = c.Trials, c.Participants, c.Seed
-	forecasts, err := plan.Run(ctx)
-	if err != nil {
+	var forecasts []analysis.Forecast
+	if err := unlessStopped(ctx, "stopped before the plan was done: fewer --participants or --trials take less time", func() (err error) {
+		forecasts, err = plan.Run(ctx)
+		return err
+	}); err != nil {
 		return err
 	}
 	if c.JSON {

@@ -20,15 +20,15 @@ type trainCommand struct {
 	Epochs   int                  `default:"2000" help:"The most epochs for any subnetwork."`
 	Patience int                  `default:"100" help:"How many epochs a subnetwork goes on after its least validation loss."`
 	Rate     float64              `default:"0.0001" help:"Adam's learning rate."`
-	Split    string               `enum:"trial,participant" default:"trial" help:"Split 68/12/20 by trial or by participant."`
+	Split    string               `enum:"trial,participant" default:"trial" placeholder:"trial|participant" help:"What the 68/12/20 split deals out. The default is trials."`
 	Seed     uint64               `default:"1" help:"Decides the split, the first weights and the order of the batches."`
 
 	Simulated bool     `help:"Where there are real and simulated throws, train on the simulated ones."`
 	Restart   bool     `help:"Discard the models in --out, and begin again."`
 	Sheet     string   `placeholder:"NAME" help:"A workbook's sheet."`
-	Format    []string `enum:"svg,pdf,png" default:"svg,pdf,png" help:"The figures' formats."`
-	Threads   int      `placeholder:"N" help:"The default is every core. The weights do not depend on it."`
-	Kernels   string   `placeholder:"NAME" help:"avx512, avx2 or portable. The default is the fastest that the processor has."`
+	Format    []string `enum:"svg,pdf,png" default:"svg,pdf,png" placeholder:"svg|pdf|png" help:"The figures' formats, with commas between. The default is all three."`
+	Threads   int      `placeholder:"N" help:"How many threads train. The default is one for each core. The weights do not depend on it."`
+	Kernels   string   `placeholder:"avx512|avx2|neon|portable" help:"The processor's instructions to use. The default is the fastest that the processor has."`
 }
 
 func (c *trainCommand) Run(ctx context.Context) error {
@@ -44,8 +44,11 @@ func (c *trainCommand) Run(ctx context.Context) error {
 	if err := options.Check(); err != nil {
 		return err
 	}
-	study, err := training.Load(ctx, c.Data, c.Sheet, c.Simulated)
-	if err != nil {
+	var study *training.Study
+	if err := unlessStopped(ctx, "stopped while reading the throws: nothing was trained, and "+c.Out+" is as it was", func() (err error) {
+		study, err = training.Load(ctx, c.Data, c.Sheet, c.Simulated)
+		return err
+	}); err != nil {
 		return err
 	}
 	fmt.Fprintf(os.Stderr, "%sKernels: %s.\n", study.Describe(), kernels.Name)

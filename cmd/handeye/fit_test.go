@@ -52,10 +52,13 @@ func TestFitOfAStudy(t *testing.T) {
 		l.ok(strings.Fields("simulate pointing --data data --trials 200 --participant " + session)...)
 	}
 	l.ok("simulate", "catching", "--data", "data", "--trials", "1", "--participant", "A")
+	if err := os.CopyFS(l.path("data/backup/pointing-01"), os.DirFS(l.path("data/A/pointing-01"))); err != nil {
+		t.Fatal(err)
+	}
 	p := l.start("fit", "data", "--out", "out", "--format", "svg")
 	text := p.succeeds() + p.stderr.String()
 	for _, words := range []string{"A (simulated)", "pointing-01, pointing-02 are fitted together", "B pointing-02 (simulated)",
-		"catching-01 is left out", "averaged plan", "Where the finger lands"} {
+		"catching-01 is left out", "being a copy of", "averaged plan", "Where the finger lands"} {
 		if !strings.Contains(text, words) {
 			t.Errorf("no %q in\n%s", words, text)
 		}
@@ -72,6 +75,7 @@ func TestFitOfAStudy(t *testing.T) {
 	if err := os.Truncate(l.path("data/B/pointing-01/journal"), 10); err != nil {
 		t.Fatal(err)
 	}
+	l.remove("data/B/pointing-01/session.json")
 	l.refuses("move that session out", "fit", "data")
 }
 

@@ -76,7 +76,7 @@ func TestTrainingResumesToTheSameWeightsAndGuardsItsFolder(t *testing.T) {
 	endless := trainInto("parts", "--window-ms", "53", "--epochs", "9999999", "--patience", "9999999")
 	p := l.start(endless...)
 	p.says("left\n", 1)
-	l.refuses("another handeye is training", endless...)
+	l.refuses("another handeye is writing", endless...)
 	if err := p.Process.Signal(os.Interrupt); err != nil {
 		p.kill()
 		t.Skipf("cannot interrupt: %v", err)

@@ -3,6 +3,7 @@ package table
 import (
 	"bufio"
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -28,7 +29,7 @@ const (
 
 const zipMark = "PK\x03\x04"
 
-// Read reads a file, which may be a pipe.
+// Read reads a file that a command was given, which may be a pipe.
 func Read(path string, options Options) (*Table, error) {
 	switch extension := strings.ToLower(filepath.Ext(path)); extension {
 	case ".xls", ".xlsb", ".ods", ".numbers", ".sav", ".mat", ".gz", ".zip":
@@ -56,7 +57,11 @@ func Read(path string, options Options) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	return parseWorkbook(path, packed, options)
+	t, err := parseWorkbook(path, packed, options)
+	if errors.Is(err, ErrManySheets) {
+		err = fmt.Errorf("%w with --sheet NAME", err)
+	}
+	return t, err
 }
 
 // Parse reads a file's content.

@@ -95,9 +95,23 @@ func (t *Table) Append(line int, cells []string) error {
 	return nil
 }
 
+// Extend appends the rows of a table that has the same columns, all of them kept.
+func (t *Table) Extend(more *Table) error {
+	cells := make([]string, len(more.Columns))
+	for row := range more.Rows() {
+		for i, column := range more.Columns {
+			cells[i] = column.Cell(row)
+		}
+		if err := t.Append(more.Line(row), cells); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // repeatsHeader recognises the seam between files that were joined end to end.
 func (t *Table) repeatsHeader(cells []string) bool {
-	return len(cells) > 1 && strings.Contains(cells[1], t.Header[min(1, len(t.Header)-1)]) && slices.EqualFunc(cells, t.Header, func(cell, title string) bool {
+	return len(cells) > 1 && slices.EqualFunc(cells, t.Header, func(cell, title string) bool {
 		return strings.Trim(cell, " \ufeff") == title
 	})
 }

@@ -112,6 +112,11 @@ func TestAModelSurvivesItsFileAndADamagedOneIsRefused(t *testing.T) {
 	if again, err := Read(file); err != nil || !reflect.DeepEqual(again, m) {
 		t.Errorf("the model came back changed, or %v", err)
 	}
+	// The release before checksums, and other programs, write none.
+	file = bytes.ReplaceAll(bytes.Replace(file, []byte("handeye-sha256"), []byte("something-else"), 1), []byte("handeye_checksum"), []byte("another_metadata"))
+	if again, err := Read(file); err != nil || !reflect.DeepEqual(again, m) {
+		t.Errorf("with no checksum, the model came back changed, or %v", err)
+	}
 	swap := func(old, with string) []byte { return bytes.Replace(file, []byte(old), []byte(with), 1) }
 	for want, content := range map[string][]byte{
 		"not a whole":      file[:len(file)-1],
@@ -122,6 +127,21 @@ func TestAModelSurvivesItsFileAndADamagedOneIsRefused(t *testing.T) {
 	} {
 		if _, err := Read(content); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestNoFlippedBitOfAnArchivePasses(t *testing.T) {
+	archive, file := lstm.NewArchive(), &bytes.Buffer{}
+	archive.Put("weights", []float32{1, 2}, 2)
+	if err := archive.Write(file); err != nil {
+		t.Fatal(err)
+	}
+	for bit := range 8 * file.Len() {
+		damaged := bytes.Clone(file.Bytes())
+		damaged[bit/8] ^= 1 << (bit % 8)
+		if _, err := lstm.ReadArchive(damaged); err == nil {
+			t.Errorf("%q passes", damaged)
 		}
 	}
 }

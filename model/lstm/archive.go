@@ -1,10 +1,15 @@
 package lstm
 
 import (
+	"bytes"
+	"crypto/sha256"
 	"encoding/binary"
+	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"math"
 	"slices"
 
@@ -24,11 +29,36 @@ func NewArchive() *Archive {
 	return &Archive{map[string]string{}, map[string]safetensors.TensorView{}}
 }
 
-// ReadArchive reads a file's content.
+// A file's checksum is the SHA-256 of all its bytes, with the sum's own digits as zeros. Its key and its label each
+// show that there is one, so damage to either cannot make the file pass for one that never had it.
+const (
+	checksumKey   = "handeye_checksum"
+	checksumLabel = "handeye-sha256:"
+	digits        = 2 * sha256.Size
+)
+
+// checksumOf returns the place for the checksum in a file, if it has one, and what belongs there.
+func checksumOf(content []byte) (place, sum []byte) {
+	before, after, _ := bytes.Cut(content, []byte(checksumLabel))
+	if len(after) < digits {
+		return nil, nil
+	}
+	hash := sha256.New()
+	for _, part := range [][]byte{before, []byte(checksumLabel), bytes.Repeat([]byte("0"), digits), after[digits:]} {
+		hash.Write(part)
+	}
+	return after[:digits], hex.AppendEncode(nil, hash.Sum(nil))
+}
+
+// ReadArchive reads a file's content. It need have no checksum, since other programs write such files too.
 func ReadArchive(content []byte) (*Archive, error) {
 	_, header, err := safetensors.ReadMetadata(content)
 	if err != nil {
 		return nil, fmt.Errorf("it is not a whole safetensors file (%w)", err)
+	}
+	_, keyed := header.Metadata()[checksumKey]
+	if place, sum := checksumOf(content); !bytes.Equal(place, sum) || keyed && place == nil {
+		return nil, errors.New("it is damaged or was edited, as its " + checksumKey + " shows")
 	}
 	file, err := safetensors.Deserialize(content)
 	a := &Archive{header.Metadata(), map[string]safetensors.TensorView{}}
@@ -38,9 +68,17 @@ func ReadArchive(content []byte) (*Archive, error) {
 	return a, err
 }
 
-// Write writes the file.
+// Write writes the file, with a checksum.
 func (a *Archive) Write(out io.Writer) error {
-	return safetensors.SerializeToWriter(a.tensors, a.Metadata, out)
+	metadata := maps.Clone(a.Metadata)
+	metadata[checksumKey] = checksumLabel + string(bytes.Repeat([]byte("0"), digits))
+	content, err := safetensors.Serialize(a.tensors, metadata)
+	if err != nil {
+		return err
+	}
+	copy(checksumOf(content))
+	_, err = out.Write(content)
+	return err
 }
 
 func dimensions(sizes []int) (converted []uint64) {

@@ -53,7 +53,7 @@ func (r *reading) checkNumbering(blocks [][]*row) error {
 	if repeat != nil {
 		r.study.note("Row %d has the trial number of the row before it, and is taken as another trial.", r.table.Line(int(repeat.index)))
 	}
-	if gap != nil {
+	if gap != nil && !r.source.ownArc {
 		r.study.note("The trial numbers skip before row %d. A target that was shown still moves beliefs: keep a spoiled trial's row, with its hit empty.",
 			r.table.Line(int(gap.index)))
 	}
@@ -86,15 +86,6 @@ func (r *reading) checkNotSortedByHit(blocks [][]*row) error {
 	return fmt.Errorf("%s, from row %d: each block has all its hits at one end, as if the rows were sorted by hit. "+
 		"Put them in the order shown, name a column of trial numbers with --column trial=NAME, or give --column trial= if this is the true order",
 		r.table.Name, r.table.Line(int(suspect.index)))
-}
-
-// noteStrays points out a lone trial among long blocks, which is what a mistyped name makes.
-func (r *reading) noteStrays(blocks [][]*row) {
-	const long = 20
-	lone := slices.IndexFunc(blocks, func(block []*row) bool { return len(block) == 1 })
-	if lone >= 0 && !r.source.ownArc && slices.ContainsFunc(blocks, func(block []*row) bool { return len(block) >= long }) {
-		r.study.note("Row %d is a block of one trial: check the spelling of its participant, condition and block.", r.table.Line(int(blocks[lone][0].index)))
-	}
 }
 
 // untangle takes runs of rows that bear one block's name: either several blocks, or one block out of order.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image/color"
 	"io"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -16,6 +17,8 @@ import (
 	"gonum.org/v1/plot/vg/vgimg"
 	"gonum.org/v1/plot/vg/vgpdf"
 	"gonum.org/v1/plot/vg/vgsvg"
+
+	"handeye/internal/results"
 )
 
 // Figure is a grid of panels, sized for a journal's page.
@@ -27,6 +30,21 @@ type Figure struct {
 	panels    func() []*plot.Plot
 	columns   int
 	panelSize vg.Point
+}
+
+// NewFigure lets other analyses lay their panels out as the fit's are.
+func NewFigure(name string, columns int, panelSize vg.Point, panels func() []*plot.Plot) Figure {
+	return Figure{Name: name, columns: columns, panelSize: panelSize, panels: panels}
+}
+
+// FigureFiles returns each figure in each format.
+func FigureFiles(figures []Figure, formats []string) (files []results.File) {
+	for _, figure := range figures {
+		for _, format := range slices.Compact(slices.Sorted(slices.Values(formats))) {
+			files = append(files, results.File{Name: figure.Name + "." + format, Write: func(out io.Writer) error { return figure.Write(out, format) }})
+		}
+	}
+	return files
 }
 
 // Write draws the figure as "svg", "pdf" or "png".

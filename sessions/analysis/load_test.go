@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -26,7 +27,7 @@ func load(dir, text string, source Source) (*Study, error) {
 	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 		return nil, err
 	}
-	return Load(path, source)
+	return Load(context.Background(), path, source)
 }
 
 func mustLoad(t fataler, dir, text string, source Source) *Study {
@@ -142,23 +143,56 @@ func TestSpoiledTrialsStayInTheHistory(t *testing.T) {
 
 func TestSimulatedAndRealAreNeverPooled(t *testing.T) {
 	study := mustLoad(t, t.TempDir(), file("participant,simulated,"+plainHeader, series(func(b, i, k, h int) string {
-		return fmt.Sprintf("%s,%d,%s", []string{"Ana", "ana"}[i%2], b/3, plain(b, i, k, h))
+		return fmt.Sprintf("%s,%d,%s", []string{"Ana", "Ａna."}[i%2], b/3, plain(b, i, k, h))
 	})), Source{})
 	var got []string
 	for _, person := range study.People {
 		got = append(got, fmt.Sprint(person.Title(), " ", len(person.Blocks)))
 	}
 	notes := strings.Join(study.Notes, "\n")
-	if !slices.Equal(got, []string{"Ana 3", "Ana (simulated) 1"}) || !strings.Contains(notes, "Both real and simulated") || !strings.Contains(notes, `"ana" is read as "Ana"`) {
+	if !slices.Equal(got, []string{"Ana 3", "Ana (simulated) 1"}) || !strings.Contains(notes, "Both real and simulated") || !strings.Contains(notes, `"Ａna." is read as "Ana"`) {
 		t.Errorf("%q, with the notes %q", got, notes)
 	}
 }
 
-func TestAMistypedNameIsPointedOut(t *testing.T) {
-	text := file("participant,"+plainHeader, series(func(b, i, k, h int) string { return "P01," + plain(b, i, k, h) }))
-	study := mustLoad(t, t.TempDir(), strings.NewReplacer("P01,1,5,", "PO1,1,5,", "P01,1,6,", "Ｐ01.,1,6,").Replace(text), Source{})
-	if len(study.People) != 2 || !strings.Contains(strings.Join(study.Notes, "\n"), "Row 37 is a block of one trial") {
-		t.Errorf("%d people, with the notes %q", len(study.People), study.Notes)
+// Only a first or last row that names the neighbouring block, in a table where no trial number tells, can pass.
+func TestAMistypedCellIsNeverABlockOfItsOwn(t *testing.T) {
+	dir := t.TempDir()
+	rapid.Check(t, func(t *rapid.T) {
+		numbering := rapid.SampledFrom([]string{"within blocks", "throughout", "none"}).Draw(t, "numbering")
+		at, column := rapid.IntRange(0, 119).Draw(t, "row"), rapid.IntRange(0, 3).Draw(t, "column")
+		typo := rapid.SampledFrom([][]string{{"PO1"}, {"11"}, {"seqential"}, {"0", "1", "2", "3", "4", "22", "l"}}[column]).Draw(t, "typo")
+		passes := []int{at / 30}
+		if numbering != "within blocks" {
+			passes = append(passes, max(at-1, 0)/30, (at+1)/30)
+		}
+		if column == 3 && slices.ContainsFunc(passes, func(block int) bool { return fmt.Sprint(block) == typo }) {
+			t.Skip()
+		}
+		lines := series(func(b, i, k, h int) string {
+			cells := []any{"P01", 1, "sequential", b, map[string]int{"within blocks": i, "throughout": 30*b + i}[numbering], k, h}
+			if 30*b+i == at {
+				cells[column] = typo
+			}
+			return fmt.Sprintf("%v,%v,%v,%v,%v,%v,%v", cells...)
+		})
+		header := "participant,session,condition," + plainHeader
+		if numbering == "none" {
+			header = strings.Replace(header, "trial", "other", 1)
+		}
+		if _, err := load(dir, file(header, lines), Source{}); err == nil || !strings.Contains(err.Error(), fmt.Sprint("row ", at+2)) {
+			t.Fatal(err)
+		}
+	})
+}
+
+func TestBlocksThatWereReallyShort(t *testing.T) {
+	clean := file(plainHeader, series(plain))
+	if study := mustLoad(t, t.TempDir(), clean+"\n4,0,1,1", Source{}); !strings.Contains(strings.Join(study.Notes, "\n"), "Row 122 begins a block of one trial") {
+		t.Errorf("the notes are %q", study.Notes)
+	}
+	if study := mustLoad(t, t.TempDir(), clean+"\n9,0,1,1", Source{ShortBlocks: true}); len(study.People[0].Blocks) != 5 {
+		t.Errorf("%d blocks", len(study.People[0].Blocks))
 	}
 }
 
@@ -198,7 +232,8 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		"far from its usual place":                                  {text: file(plainHeader+",target_x,target_y", series(onArc(5, 0))) + "\n3,30,1,1,40,0"},
 		"but not the other coordinate":                              {text: "block,target,hit,target_x\n1,1,1,0"},
 		"control character":                                         {text: "participant,block,target,hit\n\"a\x1b[2J\",1,1,1"},
-		"--alpha is -1":                                             {clean, Source{Alpha: -1}},
+		"lists a target twice":                                      {clean, Source{Targets: []string{"1", "2", " 1"}}},
+		"--alpha is 0":                                              {clean, Source{Alpha: new(0.0)}},
 		"the condition changes within a block": {text: file("condition,"+plainHeader, series(func(b, i, k, h int) string {
 			return fmt.Sprint(i%2, ",", plain(b, i, k, h))
 		}))},

@@ -30,6 +30,9 @@ func seriesMark(series int) mark {
 	return mark{colour, colour}
 }
 
+// Colour returns one of a few colours that colour-blind readers can tell apart.
+func Colour(series int) color.Color { return seriesMark(2 + series).edge }
+
 // DrawGlyph implements draw.GlyphDrawer.
 func (m mark) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
 	// Four Bézier curves, because vgpdf draws a small arc as a hexagon.
@@ -53,6 +56,9 @@ func (m mark) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
 
 // panel is a plot with fixed axes.
 type panel struct{ *plot.Plot }
+
+// NewPlot returns an empty panel in the same type and sizes as the fit's.
+func NewPlot(title, across, up string) *plot.Plot { return newPanel(title, across, up).Plot }
 
 func newPanel(title, across, up string) panel {
 	p := plot.New()

@@ -77,6 +77,7 @@ type Evidence struct {
 }
 
 const (
+	mostPlannedSizes  = 100
 	mostPlannedPeople = 100_000
 	mostPlannedTrials = 100_000
 	mostPlannedInAll  = 500_000_000
@@ -84,8 +85,8 @@ const (
 
 func (p Plan) check() error {
 	total := 0
-	if len(p.Trials) == 0 {
-		return errors.New("--trials is empty: give numbers such as 500,1000")
+	if len(p.Trials) == 0 || len(p.Trials) > mostPlannedSizes {
+		return fmt.Errorf("--trials takes 1 to %d numbers, such as 500,1000", mostPlannedSizes)
 	}
 	for _, trials := range p.Trials {
 		if trials < 1 || trials > mostPlannedTrials {

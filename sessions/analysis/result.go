@@ -25,6 +25,8 @@ type Result struct {
 	Trials    int            `json:"trials"`
 	LeftOut   map[string]int `json:"left_out"`
 	Overrides []string       `json:"overrides,omitempty"`
+	// Damaged means that a journal has lost records, and so perhaps trials.
+	Damaged bool `json:"damaged,omitempty"`
 
 	Targets      []Target      `json:"targets"`
 	Estimates    []Estimate    `json:"estimates"`
@@ -123,7 +125,7 @@ func inParallel(ctx context.Context, jobs int, do func(job int) error) error {
 func analyse(p *Person, options Options) *Result {
 	fit := p.Fit()
 	r := &Result{Participant: p.Name, Simulated: p.Simulated, Phi: fit.Phi.Mode, Lambda: map[string]float64{},
-		LogLikelihood: fit.LogLikelihood, Alpha: p.Alpha, LeftOut: p.LeftOut, Overrides: p.Overrides,
+		LogLikelihood: fit.LogLikelihood, Alpha: p.Alpha, LeftOut: p.LeftOut, Overrides: p.Overrides, Damaged: p.Damaged,
 		Estimates: []Estimate{newEstimate("phi", "", fit.Phi)}, BayesFactors: []BayesFactor{},
 		person: p, predictions: p.Predict(fit.Parameters())}
 	for k, name := range p.TargetNames {

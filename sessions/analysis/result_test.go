@@ -30,7 +30,7 @@ func analysed(t *testing.T, study *Study, options Options) []*Result {
 func render(t *testing.T, study *Study, formats ...string) map[string]string {
 	t.Helper()
 	results, outputs := analysed(t, study, Options{Compare: true}), map[string]string{}
-	for _, file := range files(results, study.Notes, formats) {
+	for _, file := range Files(results, study.Notes, formats) {
 		var out bytes.Buffer
 		if err := file.Write(&out); err != nil {
 			t.Fatal(file.Name, err)
@@ -49,7 +49,7 @@ func TestTheFitIsAtLeastAsGoodAsSciPys(t *testing.T) {
 		"belief-check": {Phi: 0.855962, LogLikelihood: -1217.0430737038746, Lambda: map[string]float64{"sequential": 0.305904, "independent": 0.439689}},
 		"key-sequence": {Phi: 0.191140, LogLikelihood: -5808.320094658708, Lambda: map[string]float64{"all": 1.750805}},
 	} {
-		study, err := Load(shareddata.Path(t, "data/"+name+"/trials.csv"), Source{})
+		study, err := Load(t.Context(), shareddata.Path(t, "data/"+name+"/trials.csv"), Source{})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -36,10 +36,11 @@ const (
 	spoiledTiming
 	unknownOutcome
 	marked
+	afterDamage
 )
 
 func (r reason) String() string {
-	return [...]string{"", "practice", "early", "no_response", "spoiled_timing", "unknown_outcome", "not_in_likelihood"}[r]
+	return [...]string{"", "practice", "early", "no_response", "spoiled_timing", "unknown_outcome", "not_in_likelihood", "after_damage"}[r]
 }
 
 func describeLeftOut(leftOut map[string]int) string {
@@ -50,7 +51,12 @@ func describeLeftOut(leftOut map[string]int) string {
 	return strings.Join(parts, ", ")
 }
 
-const mostConditions = 32
+// The most different values that a column may have.
+const (
+	mostConditions   = 32
+	mostParticipants = 10_000
+	mostBlocks       = 100_000
+)
 
 // reading is a table on its way to becoming people.
 type reading struct {
@@ -79,10 +85,10 @@ func (s *Study) readRows(t *table.Table, source Source) (*reading, error) {
 		return nil, fmt.Errorf("%s has a header, but no trials below it", t.Name)
 	}
 	r := &reading{study: s, source: source, table: t, columns: c,
-		participant: labels{column: c.participant, absent: "all"},
-		session:     labels{column: c.session},
+		participant: labels{column: c.participant, absent: "all", most: mostParticipants},
+		session:     labels{column: c.session, most: mostBlocks},
 		condition:   labels{column: c.condition, absent: "all", most: mostConditions},
-		block:       labels{column: c.block, absent: "1", numeric: true},
+		block:       labels{column: c.block, absent: "1", numeric: true, most: mostBlocks},
 		target:      labels{column: c.target, numeric: true, most: belief.MaxTargets},
 	}
 	rows := make([]row, t.Rows())
@@ -142,6 +148,8 @@ func (r *reading) judge(i int, of *row) (hit bool, leftOut reason) {
 		return hit, unknownOutcome
 	case !r.flag(r.inLikelihood, i, true):
 		return hit, marked
+	case r.source.historyLost != nil && r.source.historyLost[i]:
+		return hit, afterDamage
 	}
 	return hit && outcome != "late", counts
 }

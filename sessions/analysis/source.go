@@ -4,10 +4,12 @@ package analysis
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"handeye/internal/table"
 	"handeye/model/belief"
@@ -27,11 +29,15 @@ type Source struct {
 	Radius float64
 	// HitRadius, unless 0, scores a touch within this distance of its target as a hit.
 	HitRadius float64
-	// Alpha is the prior weight on each target. 0 means the protocol's, or else the paper's.
-	Alpha float64
+	// Alpha is the prior weight on each target. Nil means the protocol's, or else the paper's.
+	Alpha *float64
+	// ShortBlocks accepts a few trials as a block among long ones, which are otherwise taken for a mistyped cell.
+	ShortBlocks bool
 
 	// ownArc is set for a session, whose coordinates are known to lie on the arc that Targets and Step describe.
 	ownArc bool
+	// historyLost marks a session's rows whose block has lost an earlier trial.
+	historyLost []bool
 }
 
 // Study is the people to be fitted.
@@ -39,6 +45,8 @@ type Study struct {
 	People []*Person
 	// Notes says what was assumed in reading them.
 	Notes []string
+
+	noted map[string]bool
 }
 
 // Person is one participant's trials. Real and simulated trials never share a Person.
@@ -53,6 +61,8 @@ type Person struct {
 	LeftOut map[string]int
 	// Overrides names the checks that the rig had failed when some of the trials were collected.
 	Overrides []string
+	// Damaged means that a journal has lost records, and so perhaps trials.
+	Damaged bool
 	// Radius is one arc radius in the units of the coordinates, which Unit names if it is known.
 	Radius float64
 	Unit   string
@@ -61,18 +71,20 @@ type Person struct {
 // BlockName is how a block was called.
 type BlockName struct{ Session, Block string }
 
+func newStudy() *Study { return &Study{noted: map[string]bool{}} }
+
 // Load reads a study's folder, a session's folder, or a table.
-func Load(path string, source Source) (*Study, error) {
+func Load(ctx context.Context, path string, source Source) (*Study, error) {
 	if err := source.check(); err != nil {
 		return nil, err
 	}
-	study := &Study{}
+	study := newStudy()
 	info, err := os.Stat(path)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w: name a study's folder, or a CSV or xlsx file", err)
 	}
 	if info.IsDir() {
-		err = study.addSessions(path, source)
+		err = study.addSessions(ctx, path, source)
 	} else {
 		err = study.addFile(path, source)
 	}
@@ -98,9 +110,7 @@ func notesAsError(notes []string) (err error) {
 
 func (s *Study) addFile(path string, source Source) error {
 	t, err := table.Read(path, table.Options{Wanted: source.wantedNames(), Sheet: source.Sheet})
-	if errors.Is(err, table.ErrManySheets) {
-		return fmt.Errorf("%w with --sheet NAME", err)
-	} else if err != nil {
+	if err != nil {
 		return err
 	}
 	return s.addTable(t, source)
@@ -116,15 +126,15 @@ func (s *Study) addTable(t *table.Table, source Source) error {
 		return err
 	}
 	everyones := meanPlaces(r.rows, len(r.target.names))
-	var allBlocks [][]*row
+	var blocksByPerson [][][]*row
 	for _, rows := range r.byPerson() {
 		person := &Person{Name: r.participant.names[rows[0].participant], Simulated: rows[0].simulated, LeftOut: map[string]int{}}
-		person.Alpha = cmp.Or(source.Alpha, belief.Alpha)
+		person.Alpha = *cmp.Or(source.Alpha, new(float64(belief.Alpha)))
 		blocks, err := r.blocks(rows)
 		if err != nil {
 			return err
 		}
-		allBlocks = append(allBlocks, blocks...)
+		blocksByPerson = append(blocksByPerson, blocks)
 		if err := r.place(person, rows, order, everyones); err != nil {
 			return err
 		}
@@ -134,13 +144,12 @@ func (s *Study) addTable(t *table.Table, source Source) error {
 			s.People = append(s.People, person)
 		}
 	}
-	r.noteStrays(allBlocks)
-	return nil
+	return r.checkStrays(blocksByPerson)
 }
 
 func (s *Study) note(format string, values ...any) {
-	if note := fmt.Sprintf(format, values...); !slices.Contains(s.Notes, note) {
-		s.Notes = append(s.Notes, note)
+	if note := fmt.Sprintf(format, values...); !s.noted[note] {
+		s.Notes, s.noted[note] = append(s.Notes, note), true
 	}
 }
 
@@ -155,12 +164,16 @@ func (p *Person) Title() string {
 func (s Source) check() error {
 	const huge = 1e12
 	switch {
-	case s.Alpha != 0 && !(s.Alpha >= 1e-6 && s.Alpha <= 1000):
-		return fmt.Errorf("--alpha is %v: give 0.000001 to 1000", s.Alpha)
+	case s.Alpha != nil && !(*s.Alpha >= 1e-6 && *s.Alpha <= 1000):
+		return fmt.Errorf("--alpha is %v: give 0.000001 to 1000", *s.Alpha)
 	case s.Step != 0 && !(s.Step >= 1 && s.Step <= 180):
 		return fmt.Errorf("--step is %v: give 1 to 180 degrees", s.Step)
 	case !(s.Radius >= 0 && s.Radius < huge && s.HitRadius >= 0 && s.HitRadius < huge):
 		return errors.New("--radius and --hit-radius are distances: give a number above 0")
+	case len(s.Targets) > belief.MaxTargets:
+		return fmt.Errorf("--targets lists %d: the model takes up to %d", len(s.Targets), belief.MaxTargets)
+	case len(groupBy(s.Targets, func(name string) string { return strings.ToLower(strings.TrimSpace(name)) })) < len(s.Targets):
+		return errors.New("--targets lists a target twice: give each once")
 	}
 	return s.checkRoles()
 }

@@ -105,6 +105,9 @@ func estimatesTable(results []*Result) Table {
 			t.addFor(r, c == 0, rate.Condition, strconv.Itoa(rate.Trials), percent(rate.Observed), t.flagged(r.Estimates[1+c]), phi)
 			phi = ""
 		}
+		if r.Damaged {
+			t.Notes = append(t.Notes, r.Title()+" has a damaged journal. Where trials are lost, the rest of their block is left out, since its beliefs are unknown.")
+		}
 		if len(r.Overrides) > 0 {
 			t.Notes = append(t.Notes, fmt.Sprintf("%s has trials from a rig that failed its check of %s.", r.Title(), strings.Join(r.Overrides, " and ")))
 		}

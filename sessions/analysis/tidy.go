@@ -10,29 +10,24 @@ import (
 	"strconv"
 	"strings"
 
+	"handeye/internal/results"
 	"handeye/internal/table"
 )
 
-// File is one output, named without a folder.
-type File struct {
-	Name  string
-	Write func(io.Writer) error
-}
-
-// TidyFiles returns the CSV tables: one observation a row, each row marked with its participant and whether they are simulated.
-func TidyFiles(results []*Result) []File {
-	return []File{
-		tidy("estimates", results, func(r *Result) iter.Seq[Estimate] { return slices.Values(r.Estimates) }),
-		tidy("hit-rates", results, func(r *Result) iter.Seq[HitRate] { return slices.Values(r.HitRates) }),
-		tidy("bayes-factors", results, func(r *Result) iter.Seq[BayesFactor] { return slices.Values(r.BayesFactors) }),
-		tidy("participants", results, func(r *Result) iter.Seq[overview] { return slices.Values([]overview{r.overview()}) }),
-		tidy("agreement", results, func(r *Result) iter.Seq[Agreement] { return slices.Values(r.Agreement) }),
-		tidy("predictions", results, func(r *Result) iter.Seq[Trial] { return r.everyTrial }),
-		tidy("calibration", results, func(r *Result) iter.Seq[Bin] { return slices.Values(r.Calibration) }),
-		tidy("runs", results, func(r *Result) iter.Seq[Run] { return slices.Values(r.Runs) }),
-		tidy("rivals", results, func(r *Result) iter.Seq[Rival] { return slices.Values(r.Rivals) }),
-		tidy("locations", results, func(r *Result) iter.Seq[Location] { return slices.Values(r.Locations) }),
-		tidy("landing", results, func(r *Result) iter.Seq[Landing] { return slices.Values(r.landings()) }),
+// tidyFiles returns the CSV tables: one observation a row, each row marked with its participant and whether they are simulated.
+func tidyFiles(people []*Result) []results.File {
+	return []results.File{
+		tidy("estimates", people, func(r *Result) iter.Seq[Estimate] { return slices.Values(r.Estimates) }),
+		tidy("hit-rates", people, func(r *Result) iter.Seq[HitRate] { return slices.Values(r.HitRates) }),
+		tidy("bayes-factors", people, func(r *Result) iter.Seq[BayesFactor] { return slices.Values(r.BayesFactors) }),
+		tidy("participants", people, func(r *Result) iter.Seq[overview] { return slices.Values([]overview{r.overview()}) }),
+		tidy("agreement", people, func(r *Result) iter.Seq[Agreement] { return slices.Values(r.Agreement) }),
+		tidy("predictions", people, func(r *Result) iter.Seq[Trial] { return r.everyTrial }),
+		tidy("calibration", people, func(r *Result) iter.Seq[Bin] { return slices.Values(r.Calibration) }),
+		tidy("runs", people, func(r *Result) iter.Seq[Run] { return slices.Values(r.Runs) }),
+		tidy("rivals", people, func(r *Result) iter.Seq[Rival] { return slices.Values(r.Rivals) }),
+		tidy("locations", people, func(r *Result) iter.Seq[Location] { return slices.Values(r.Locations) }),
+		tidy("landing", people, func(r *Result) iter.Seq[Landing] { return slices.Values(r.landings()) }),
 	}
 }
 
@@ -43,10 +38,11 @@ type overview struct {
 	R             any     `json:"r"`
 	P             any     `json:"r_p"`
 	Overrides     string  `json:"overrides"`
+	Damaged       bool    `json:"damaged"`
 }
 
 func (r *Result) overview() overview {
-	o := overview{Trials: r.Trials, LogLikelihood: r.LogLikelihood, Overrides: strings.Join(r.Overrides, " ")}
+	o := overview{Trials: r.Trials, LogLikelihood: r.LogLikelihood, Overrides: strings.Join(r.Overrides, " "), Damaged: r.Damaged}
 	for _, count := range r.LeftOut {
 		o.LeftOut += count
 	}
@@ -64,11 +60,11 @@ func (r *Result) landings() []Landing {
 }
 
 // tidy writes the plain fields of T as columns, under their JSON names.
-func tidy[T any](name string, results []*Result, rowsOf func(*Result) iter.Seq[T]) File {
+func tidy[T any](name string, people []*Result, rowsOf func(*Result) iter.Seq[T]) results.File {
 	fields := slices.DeleteFunc(reflect.VisibleFields(reflect.TypeFor[T]()), func(f reflect.StructField) bool {
 		return f.Anonymous || f.Type.Kind() == reflect.Map || f.Type.Kind() == reflect.Slice
 	})
-	return File{name + ".csv", func(out io.Writer) error {
+	return results.File{Name: name + ".csv", Write: func(out io.Writer) error {
 		cells := []string{"participant", "simulated"}
 		for _, field := range fields {
 			column, _, _ := strings.Cut(field.Tag.Get("json"), ",")
@@ -76,7 +72,7 @@ func tidy[T any](name string, results []*Result, rowsOf func(*Result) iter.Seq[T
 		}
 		writer := csv.NewWriter(out)
 		_ = writer.Write(cells) // Error reports any failure
-		for _, r := range results {
+		for _, r := range people {
 			for row := range rowsOf(r) {
 				value := reflect.ValueOf(row)
 				cells = append(cells[:0], table.Inert(r.Participant), cellText(r.Simulated))

@@ -42,22 +42,7 @@ func distancePanel(title, up string) *plot.Plot {
 	p := analysis.NewPlot(title, "Prediction distance (ms)", up)
 	p.Legend.Top, p.Legend.Left, p.Legend.ThumbnailWidth = true, true, 14
 	p.X.Min, p.X.Max, p.Y.Min = 0, 500, 0
-	p.X.Tick.Marker, p.Y.Tick.Marker = plot.TickerFunc(roundTicks), plot.TickerFunc(roundTicks)
 	return p
-}
-
-// roundTicks labels up to seven round steps from 0. The default often labels only the two ends.
-func roundTicks(_, top float64) (ticks []plot.Tick) {
-	step := math.Pow(10, math.Floor(math.Log10(top/7)))
-	for _, factor := range []float64{2, 2.5, 2} {
-		if top/step > 7 {
-			step *= factor
-		}
-	}
-	for i := 0.0; i <= 7 && i*step <= top; i++ {
-		ticks = append(ticks, plot.Tick{Value: i * step, Label: fmt.Sprintf("%.4g", i*step)})
-	}
-	return ticks
 }
 
 func lineOf(predictor int, colour color.Color) *plotter.Line {

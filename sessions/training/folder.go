@@ -3,12 +3,15 @@ package training
 import (
 	"encoding/json"
 	"fmt"
+	"io"
+	"io/fs"
 	"math"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"handeye/internal/disk"
+	"handeye/internal/results"
 	"handeye/model/features"
 	"handeye/model/lstm"
 	"handeye/model/resample"
@@ -27,8 +30,12 @@ func milliseconds(frames int) int {
 	return int(math.Round(float64(units.InMilliseconds(resample.FrameTime(frames)))))
 }
 
+func windowName(kind string, frames int) string {
+	return fmt.Sprintf("%s-%dms.safetensors", kind, milliseconds(frames))
+}
+
 func windowPath(folder, kind string, frames int) string {
-	return filepath.Join(folder, fmt.Sprintf("%s-%dms.safetensors", kind, milliseconds(frames)))
+	return filepath.Join(folder, windowName(kind, frames))
 }
 
 func has(folder, kind string, frames int) bool {
@@ -77,47 +84,71 @@ func ModelSetting(path, protocolPath string) (string, error) {
 
 const runKey = "run"
 
+// maxArchiveBytes is several times a checkpoint, which is larger than a model.
+const maxArchiveBytes = 16 << 20
+
+const startAfresh = "name another folder with --out, or add --restart to discard every model in this one"
+
 // readOwn reads a model or a checkpoint, and refuses one of another run.
-func (j *job) readOwn(path string) (*lstm.Archive, error) {
-	content, err := os.ReadFile(path)
+func (j *job) readOwn(kind string, frames int) (*lstm.Archive, error) {
+	path := windowPath(j.Folder, kind, frames)
+	content, err := disk.ReadFile(path, maxArchiveBytes)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w: move it away, or %s", err, startAfresh)
 	}
 	archive, err := lstm.ReadArchive(content)
-	if err != nil {
-		return nil, unusable(path, err)
-	}
-	if archive.Metadata[runKey] != j.run {
+	switch {
+	case err != nil && kind == modelFile:
+		return nil, fmt.Errorf("%s cannot be used: %w; delete it, and the same command writes it again", path, err)
+	case err != nil:
+		return nil, j.unusable(frames, err)
+	case archive.Metadata[runKey] != j.run:
 		return nil, fmt.Errorf("%s comes from other throws, or another seed, split, rate or patience: %s", path, startAfresh)
 	}
 	return archive, nil
 }
 
-const startAfresh = "name another folder with --out, or add --restart to discard every model in this one"
-
-func unusable(path string, why error) error {
-	return fmt.Errorf("%s cannot be used: %w; %s", path, why, startAfresh)
+func (j *job) unusable(frames int, why error) error {
+	return fmt.Errorf("%s cannot be used: %w; restore it from a copy, or delete it and any %s to train that window again",
+		windowPath(j.Folder, checkpointFile, frames), why, windowName(modelFile, frames))
 }
 
 // checkFolder makes sure that all its models belong together, before any time is spent.
 func (j *job) checkFolder() error {
-	for _, kind := range []string{modelFile, checkpointFile, testFile} {
+	if j.Restart {
+		return j.discard()
+	}
+	for _, kind := range []string{checkpointFile, modelFile} {
 		for _, frames := range windowsWith(j.Folder, kind) {
-			var err error
-			if path := windowPath(j.Folder, kind, frames); j.Restart {
-				err = os.Remove(path)
-			} else {
-				_, err = j.readOwn(path)
-			}
-			if err != nil {
+			if _, err := j.readOwn(kind, frames); err != nil {
 				return err
 			}
 		}
 	}
-	if j.Restart {
-		return removeFigures(j.Folder)
+	return nil
+}
+
+// discard takes the checkpoints last, so that a folder which was half emptied can still be trained on.
+func (j *job) discard() error {
+	if err := j.out.MarkIncomplete(); err != nil {
+		return err
+	}
+	names, _ := fs.Glob(os.DirFS(j.Folder), analysisPrefix+"fig[456]-*") // the pattern is well formed
+	for _, kind := range []string{testFile, modelFile, checkpointFile} {
+		for _, frames := range windowsWith(j.Folder, kind) {
+			names = append(names, windowName(kind, frames))
+		}
+	}
+	for _, name := range names {
+		if err := os.Remove(filepath.Join(j.Folder, name)); err != nil {
+			return err
+		}
 	}
 	return nil
+}
+
+func (j *job) put(kind string, w *window, write func(io.Writer) error) error {
+	return j.out.Put(results.File{Name: windowName(kind, w.Frames), Write: write})
 }
 
 func (j *job) saveCheckpoint(w *window) error {
@@ -126,5 +157,5 @@ func (j *job) saveCheckpoint(w *window) error {
 	if err := w.trainer.Save(archive); err != nil {
 		return err
 	}
-	return disk.Replace(windowPath(j.Folder, checkpointFile, w.Frames), archive.Write)
+	return j.put(checkpointFile, w, archive.Write)
 }

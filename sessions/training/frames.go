@@ -56,7 +56,9 @@ func readFrames(path, sheet string) (throws []Throw, err error) {
 	for row := range c.Rows() {
 		key := trial{c.text(c.participant, row, unnamed), c.text(c.session, row, filepath.Base(path)), c.text(c.trial, row, ""), c.flag(c.practice, row), c.flag(c.simulated, row)}
 		if rows[key] == nil {
-			order = append(order, key)
+			if order = append(order, key); len(order) > maxThrows {
+				return nil, c.trial.Errorf(row, "makes more than %d trials: is this the right column? Train on at most so many", maxThrows)
+			}
 		}
 		rows[key] = append(rows[key], row)
 	}

@@ -2,6 +2,7 @@ package training
 
 import (
 	"fmt"
+	"math"
 	"time"
 
 	"handeye/model/features"
@@ -58,7 +59,7 @@ func (m *meter) time(w *window, epoch func()) {
 			work += float64(m.Epochs) * float64(frames*features.Distances)
 		}
 	}
-	left := int64(m.spent.Seconds() * work / float64(m.work))
+	left := int64(min(m.spent.Seconds()*work/float64(m.work), math.MaxInt32))
 	m.show(fmt.Sprintf("epoch %d/%d, %d learning, loss %.4f, up to %d:%02d left", w.trainer.Epochs(), m.Epochs, w.trainer.Learning(), w.validationLoss(), left/60, left%60), false)
 }
 

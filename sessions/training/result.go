@@ -1,19 +1,13 @@
 package training
 
 import (
-	"errors"
+	"context"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
-	"handeye/internal/disk"
+	"handeye/internal/results"
 	"handeye/model/features"
 	"handeye/model/forecast"
 	"handeye/model/lstm"
@@ -50,7 +44,10 @@ func (j *job) finish(w *window) (*result, error) {
 		runKey: j.run, "program": sessions.Version(), "seed": strconv.FormatUint(j.Seed, 10), "epochs": strconv.Itoa(w.trainer.Epochs()),
 		"training_throws": strconv.Itoa(len(w.Training)),
 	}
-	if err := disk.Replace(windowPath(j.Folder, modelFile, w.Frames), func(out io.Writer) error { return model.Write(out, origin) }); err != nil {
+	if err := j.out.MarkIncomplete(); err != nil {
+		return nil, err
+	}
+	if err := j.put(modelFile, w, func(out io.Writer) error { return model.Write(out, origin) }); err != nil {
 		return nil, err
 	}
 	regression, penalties, err := w.Regression()
@@ -63,7 +60,7 @@ func (j *job) finish(w *window) (*result, error) {
 		r.errors[predictor] = w.Judge(said, w.Test)
 	}
 	r.ablations = model.Ablate(j.Engine, w.Test, 0, 19, 34) // 13, 267 and 467 ms, as in the paper
-	return r, disk.Replace(windowPath(j.Folder, testFile, w.Frames), j.testArchive(w, predictions).Write)
+	return r, j.put(testFile, w, j.testArchive(w, predictions).Write)
 }
 
 // testArchive holds the test part and what the model made of it, in metres and degrees.
@@ -93,41 +90,19 @@ func (j *job) testArchive(w *window, predictions [][]lstm.Output) *lstm.Archive 
 // analysisPrefix begins the name of every table and figure, so that no other file in the folder is ever replaced.
 const analysisPrefix = "lstm-"
 
-func (j *job) saveAnalyses(results []*result) (string, error) {
+func (j *job) saveAnalyses(ctx context.Context, judged []*result) (string, error) {
 	var summary strings.Builder
-	if err := analysis.WriteText(&summary, []analysis.Table{j.overview(results)}); err != nil {
+	if err := analysis.WriteText(&summary, []analysis.Table{j.overview(judged)}); err != nil {
 		return "", err
 	}
-	files := []analysis.File{{Name: "results.txt", Write: func(out io.Writer) error {
-		_, err := io.WriteString(out, j.study.Describe()+"\n"+summary.String())
-		return err
-	}}}
-	for _, table := range j.tables(results) {
-		files = append(files, analysis.File{Name: table.Name + ".csv", Write: func(out io.Writer) error { return sessions.WriteTable(out, table, j.study.Simulated) }})
+	files := append(analysis.FigureFiles(figures(judged, j.study.Simulated), j.Formats), results.Text("results.txt", j.study.Describe()+"\n"+summary.String()))
+	for _, table := range j.tables(judged) {
+		files = append(files, results.File{Name: table.Name + ".csv", Write: func(out io.Writer) error { return sessions.WriteTable(out, table, j.study.Simulated) }})
 	}
-	for _, figure := range figures(results, j.study.Simulated) {
-		for _, format := range slices.Compact(slices.Sorted(slices.Values(j.Formats))) {
-			files = append(files, analysis.File{Name: figure.Name + "." + format, Write: func(out io.Writer) error { return figure.Write(out, format) }})
-		}
-	}
-	var writers errgroup.Group
-	writers.SetLimit(2) // a figure's pixels take tens of megabytes
-	for _, file := range files {
-		writers.Go(func() error { return disk.Replace(filepath.Join(j.Folder, analysisPrefix+file.Name), file.Write) })
-	}
-	return summary.String(), writers.Wait()
+	return summary.String(), j.out.Replace(ctx, files)
 }
 
-// removeFigures leaves none that shows a discarded model.
-func removeFigures(folder string) (err error) {
-	names, _ := fs.Glob(os.DirFS(folder), analysisPrefix+"fig[456]-*") // the pattern is well formed
-	for _, name := range names {
-		err = errors.Join(err, os.Remove(filepath.Join(folder, name)))
-	}
-	return err
-}
-
-func (j *job) overview(results []*result) analysis.Table {
+func (j *job) overview(judged []*result) analysis.Table {
 	t := analysis.Table{
 		Title:  fmt.Sprintf("Error on the test part, %d ms ahead", milliseconds(features.Distances)),
 		Header: []string{"window", "predictor", "throws", "MSE (z)", "gaze RMSE", "paddle RMSE"},
@@ -135,7 +110,7 @@ func (j *job) overview(results []*result) analysis.Table {
 	if j.study.Simulated {
 		t.Title += " (simulated)"
 	}
-	for _, r := range results {
+	for _, r := range judged {
 		for predictor, all := range r.errors {
 			e, gaze, paddle := all[features.Distances-1], "-", "-"
 			if r.Gaze {
@@ -147,7 +122,7 @@ func (j *job) overview(results []*result) analysis.Table {
 			t.Rows = append(t.Rows, []string{fmt.Sprintf("%d ms", milliseconds(r.Frames)), predictorName(predictor), strconv.Itoa(r.tested), fmt.Sprintf("%.3f", e.MSE), gaze, paddle})
 		}
 	}
-	if trained := results[0].trained; trained < fewThrows {
+	if trained := judged[0].trained; trained < fewThrows {
 		t.Notes = append(t.Notes, fmt.Sprintf("Only %d throws were trained on, and the paper had 918: these errors say little.", trained))
 	}
 	return t

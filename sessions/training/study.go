@@ -12,10 +12,12 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
 	"handeye/model/features"
+	"handeye/protocol"
 	"handeye/sessions"
 )
 
@@ -46,15 +48,19 @@ func Load(ctx context.Context, paths []string, sheet string, simulated bool) (*S
 	if err != nil {
 		return nil, err
 	}
-	read := make([][]Throw, len(dirs)+len(files))
+	read, notes := make([][]Throw, len(dirs)+len(files)), make([][]string, len(dirs))
+	var count atomic.Int64
 	workers, stopped := errgroup.WithContext(ctx)
 	workers.SetLimit(min(runtime.GOMAXPROCS(0), 4)) // each holds a whole session
 	for i := 0; i < len(read) && stopped.Err() == nil; i++ {
 		workers.Go(func() (err error) {
 			if i >= len(dirs) {
 				read[i], err = readFrames(files[i-len(dirs)], sheet)
-			} else if read[i], err = readSession(dirs[i]); err != nil {
+			} else if read[i], notes[i], err = readSession(dirs[i]); err != nil {
 				err = fmt.Errorf("%w\nTo train on the rest, move that session out of the study's folder", err)
+			}
+			if count.Add(int64(len(read[i]))) > maxThrows {
+				return fmt.Errorf("there are more than %d throws: name fewer sessions or tables", maxThrows)
 			}
 			return err
 		})
@@ -65,12 +71,9 @@ func Load(ctx context.Context, paths []string, sheet string, simulated bool) (*S
 	if err := context.Cause(ctx); err != nil {
 		return nil, err
 	}
-	s := &Study{Throws: slices.Concat(read...)}
-	switch {
-	case len(s.Throws) == 0:
-		return nil, fmt.Errorf("%s holds no catching throw: name a study's folder, or a per-frame table such as frames.csv", strings.Join(paths, ", "))
-	case len(s.Throws) > maxThrows:
-		return nil, fmt.Errorf("there are %d throws: train on at most %d", len(s.Throws), maxThrows)
+	s := &Study{Throws: slices.Concat(read...), Notes: slices.Concat(notes...)}
+	if len(s.Throws) == 0 {
+		return nil, fmt.Errorf("%s holds no catching throw: name a study's folder, or a per-frame table such as frames.csv%s", strings.Join(paths, ", "), strings.Join(slices.Insert(s.Notes, 0, ""), "\n"))
 	}
 	s.choose(simulated)
 	return s, nil
@@ -109,20 +112,34 @@ func findSources(paths []string) (dirs, files []string, err error) {
 }
 
 // readSession replays the journal, so that training sees each throw exactly as live scoring does.
-func readSession(dir string) (throws []Throw, err error) {
-	if record, err := sessions.Read(dir); err != nil || record.Header.Task != "catching" {
-		return nil, err
+func readSession(dir string) (throws []Throw, notes []string, err error) {
+	scan, err := sessions.OpenScan(dir)
+	if err != nil {
+		return nil, nil, err
+	}
+	if scan.Close(); scan.Header.Task != "catching" {
+		return nil, nil, nil
 	}
 	session, err := sessions.Replay(dir)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
+	var examples []features.Example
 	if source, ok := session.Task().(features.Source); ok {
-		for _, example := range source.Examples() {
-			throws = append(throws, Throw{example, filepath.Base(dir), session.Header.Simulated != nil})
-		}
+		examples = source.Examples()
 	}
-	return throws, nil
+	// The replay ends at a gap, which may have held a calibration of the eye tracker.
+	trial := slices.IndexFunc(session.Columns, func(c protocol.Column) bool { return c.Name == "trial" })
+	for _, cells := range session.Trials[min(len(examples), len(session.Trials)):] {
+		examples = append(examples, features.Example{Participant: session.Header.Plan.Participant, Trial: fmt.Sprint(cells[max(trial, 0)]), LeftOut: "after damage to the journal"})
+	}
+	for _, example := range examples {
+		throws = append(throws, Throw{example, filepath.Base(dir), session.Header.Simulated != nil})
+	}
+	for _, fault := range session.Damage() {
+		notes = append(notes, fmt.Sprintf("WARNING: in %s, %s.", dir, fault))
+	}
+	return throws, notes, nil
 }
 
 func (s *Study) any(is func(t *Throw) bool) bool {

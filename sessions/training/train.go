@@ -7,13 +7,10 @@ import (
 	"io"
 	"io/fs"
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
-	"github.com/gofrs/flock"
-
+	"handeye/internal/results"
 	"handeye/model/features"
 	"handeye/model/forecast"
 	"handeye/model/lstm"
@@ -26,6 +23,8 @@ const (
 	checkpointEvery = 10 * time.Second
 	// fewThrows is under one batch.
 	fewThrows = lstm.BatchSize
+
+	goOn = "the same command, without --restart, goes on from there"
 )
 
 // Options say what to train, and where to keep it.
@@ -73,6 +72,7 @@ type job struct {
 	study *Study
 	parts []string
 	run   string
+	out   *results.Folder
 }
 
 // window is one model in the making.
@@ -99,21 +99,23 @@ func Train(ctx context.Context, study *Study, options Options) (summary string, 
 	if err := j.checkLongest(slices.Max(asked)); err != nil {
 		return "", err
 	}
-	lock, err := lockFolder(j.Folder)
-	if err != nil {
+	if j.out, err = results.Open(j.Folder, analysisPrefix); err != nil {
 		return "", err
 	}
-	defer func() { _ = lock.Close() }()
+	defer j.out.Close()
 	if err := j.checkFolder(); err != nil {
 		return "", err
 	}
 
-	var results []*result
+	var judged []*result
 	meter := newMeter(j, asked)
 	for frames := 1; frames <= features.MaxFrames; frames++ {
 		isAsked, isFinished := slices.Contains(asked, frames), has(j.Folder, modelFile, frames) && has(j.Folder, checkpointFile, frames)
 		if !isAsked && !isFinished {
 			continue
+		}
+		if ctx.Err() != nil {
+			return "", errors.New("stopped: " + goOn)
 		}
 		w, err := j.prepare(frames)
 		if err == nil && isAsked {
@@ -126,9 +128,9 @@ func Train(ctx context.Context, study *Study, options Options) (summary string, 
 		if err != nil {
 			return "", err
 		}
-		results = append(results, r)
+		judged = append(judged, r)
 	}
-	return j.saveAnalyses(results)
+	return j.saveAnalyses(ctx, judged)
 }
 
 func (j *job) checkLongest(frames int) error {
@@ -140,19 +142,6 @@ func (j *job) checkLongest(frames int) error {
 	return nil
 }
 
-func lockFolder(folder string) (*flock.Flock, error) {
-	if err := os.MkdirAll(folder, 0o777); err != nil {
-		return nil, fmt.Errorf("%w: name a folder of your own with --out", err)
-	}
-	lock := flock.New(filepath.Join(folder, ".train.lock"), flock.SetPermissions(0o666))
-	if got, err := lock.TryLock(); err != nil {
-		return nil, fmt.Errorf("%w: name a folder of your own with --out", err)
-	} else if !got {
-		return nil, fmt.Errorf("another handeye is training into %s: wait for it, or name another folder with --out", folder)
-	}
-	return lock, nil
-}
-
 // prepare scales the examples, and takes up the window's checkpoint if it has one.
 func (j *job) prepare(frames int) (*window, error) {
 	training, tooShort := j.part(partTraining, frames)
@@ -162,18 +151,17 @@ func (j *job) prepare(frames int) (*window, error) {
 	w.Parts = forecast.Parts{Training: w.Examples(training), Validation: w.Examples(validation), Test: w.Examples(test)}
 	w.trainer = lstm.NewTrainer(w.Sizes(), j.Schedule, j.Engine, w.Training, w.Validation)
 
-	path := windowPath(j.Folder, checkpointFile, frames)
-	checkpoint, err := j.readOwn(path)
+	checkpoint, err := j.readOwn(checkpointFile, frames)
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && has(j.Folder, modelFile, frames):
-		return nil, unusable(windowPath(j.Folder, modelFile, frames), errors.New("its checkpoint is gone, so training cannot go on from it"))
+		return nil, fmt.Errorf("%s has lost its checkpoint, so training cannot go on from it: %s", windowPath(j.Folder, modelFile, frames), startAfresh)
 	case errors.Is(err, fs.ErrNotExist):
 		return w, nil
 	case err != nil:
 		return nil, err
 	}
 	if err := w.trainer.Restore(checkpoint); err != nil {
-		return nil, unusable(path, err)
+		return nil, j.unusable(frames, err)
 	}
 	return w, nil
 }
@@ -201,7 +189,7 @@ func (j *job) train(ctx context.Context, w *window, meter *meter) error {
 		}
 	}
 	if ctx.Err() != nil {
-		return fmt.Errorf("stopped after epoch %d of the %d ms window: the same command, without --restart, goes on from there", w.trainer.Epochs(), milliseconds(w.Frames))
+		return fmt.Errorf("stopped after epoch %d of the %d ms window: %s", w.trainer.Epochs(), milliseconds(w.Frames), goOn)
 	}
 	return nil
 }
