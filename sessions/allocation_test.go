@@ -43,16 +43,14 @@ func (w *allocationWatch) See(scene *display.Scene, onset units.Time, act func(i
 	}
 }
 
-// startSitting readies the loop and the recorder as a real sitting does, but on a virtual clock.
-func startSitting(t testing.TB, trials int, person protocol.Participant) (*Session, *station.Station, *recorder) {
+// openSession returns a new pointing session that is recorded as a real one is, and a rig for it.
+func openSession(t testing.TB, trials int, person protocol.Participant) (*Session, protocol.Setup) {
 	must := func(err error) {
 		if err != nil {
 			t.Fatal(err)
 		}
 	}
 	design, err := LoadDesign("pointing", "", nil)
-	must(err)
-	r, err := rig.Load("", "")
 	must(err)
 	description := design.Protocol.Describe()
 	header := &journal.Session{
@@ -64,18 +62,19 @@ func startSitting(t testing.TB, trials int, person protocol.Participant) (*Sessi
 	s, err := open(dir, func(protocol.Task, *journal.Session) (protocol.Participant, error) { return person, nil }, io.Discard)
 	must(err)
 	t.Cleanup(s.close)
-	st := station.Virtual(*VirtualSetup(description, r, 0))
-	st.Ends.Tell = func(loop.Line) {}
-	recorder, err := startRecorder(&s.Record, &Sitting{}, false, func(string) {}, io.Discard)
-	must(err)
-	st.Ends.Recorder = recorder
-	return s, st, recorder
+	return s, *VirtualSetup(description, &rig.Rig{}, 0)
 }
 
 func allocationsPerTrial(t testing.TB, trials int) []uint64 {
 	watch := &allocationWatch{counts: make([]uint64, 0, trials)}
-	s, st, recorder := startSitting(t, trials, watch)
-	_, err := s.loop.Run(st.Ends.Clock.Now(), &st.Setup, st.Ends)
+	s, setup := openSession(t, trials, watch)
+	recorder, err := startRecorder(&s.Record, &Sitting{}, false, func(string) {}, io.Discard)
+	if err != nil {
+		t.Fatal(err)
+	}
+	st := station.Virtual(setup)
+	st.Ends.Tell, st.Ends.Recorder = func(loop.Line) {}, recorder
+	_, err = s.loop.Run(st.Ends.Clock.Now(), &st.Setup, st.Ends)
 	if err = errors.Join(err, recorder.finish(&journal.Ending{}, 0)); err != nil {
 		t.Fatal(err)
 	}

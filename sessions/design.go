@@ -2,7 +2,6 @@ package sessions
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -52,8 +51,10 @@ func LoadDesign(nameOrPath, hand string, changes []string, own ...catalog.Entry)
 	d, err := newDesign(nameOrPath, amended)
 	if err != nil {
 		// A mistake that the file has by itself is better told with its line.
-		_, inFile := newDesign(nameOrPath, written)
-		err = cmp.Or(inFile, err)
+		mistake, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "--set: "), "\n")
+		if _, inFile := newDesign(nameOrPath, written); inFile != nil && strings.Contains(inFile.Error(), mistake) {
+			err = inFile
+		}
 	}
 	return d, err
 }

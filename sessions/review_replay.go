@@ -46,7 +46,7 @@ type Reporter func(path string, session *Review) error
 
 // report comes after the data is safe and the window has closed. Nothing that goes wrong in it fails the session.
 func (s *Session) report(write Reporter, messages io.Writer) {
-	if s == nil || write == nil || len(s.Sittings) == 0 || s.diskFailed {
+	if s == nil || write == nil || len(s.Sittings) == 0 || s.aborted {
 		return
 	}
 	path := filepath.Join(s.Dir, ReportFile)

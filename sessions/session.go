@@ -25,8 +25,8 @@ type Session struct {
 	// These had been saved and are gone. The next sitting records them.
 	lostBytes  int64
 	lostTrials int
-	// diskFailed means that nothing more should be asked of the session's disk.
-	diskFailed bool
+	// aborted means that the disk or the task has failed, so that no file can be derived now.
+	aborted bool
 }
 
 // Cast returns the simulated person of a session.

@@ -28,7 +28,7 @@ func (s *Session) sit(ctx context.Context, st *station.Station, console *feed.Fe
 	stop := func(reason string) { st.Ends.Queue.Push(input.Event{Kind: input.Stop, Name: reason}) }
 	recorder, err := startRecorder(&s.Record, sitting, virtual, stop, messages)
 	if err != nil {
-		s.diskFailed = true
+		s.aborted = true
 		return err
 	}
 	// Only now that the journal has noted any loss may the files that showed it be replaced.
@@ -52,7 +52,12 @@ func (s *Session) sit(ctx context.Context, st *station.Station, console *feed.Fe
 	saveErr := recorder.finish(ending, st.Ends.Clock.Now())
 	st.Close()
 	tellEnding(sitting, ending, messages)
-	if s.diskFailed = saveErr != nil; s.diskFailed {
+	if crash, crashed := errors.AsType[*loop.Panic](err); crashed {
+		s.task = nil // it stands half way through a step
+		fmt.Fprintf(messages, "%s\n", crash.Stack)
+		saveErr = cmp.Or(saveErr, fmt.Errorf("%w\nEvery finished trial is saved. Give the lines above to the task's author", err))
+	}
+	if s.aborted = saveErr != nil; s.aborted {
 		return saveErr
 	}
 	if errors.Is(recorder.Await(), errNearlyFull) && !ending.Complete {

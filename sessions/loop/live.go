@@ -63,19 +63,23 @@ type live struct {
 func (l *Loop) Run(now units.Time, setup *protocol.Setup, ends Ends) (Outcome, error) {
 	run := &live{Loop: l, Ends: ends, setup: setup, worker: startWorker(ends.Clock)}
 	defer run.worker.stop()
-	l.begin(now, setup)
-	err := run.dispatch()
-	for err == nil && l.stage.ending == nil {
-		var e input.Event
-		if e, err = run.next(); err == nil {
-			l.advance(e)
-			err = run.dispatch()
-		}
-	}
-	if err != nil {
+	if err := run.play(now); err != nil {
 		return Outcome{Ending{Reason: err.Error()}, run.missed}, err
 	}
 	return Outcome{*l.stage.ending, run.missed}, nil
+}
+
+func (r *live) play(now units.Time) (err error) {
+	defer catchPanic(&err)
+	r.begin(now, r.setup)
+	for err = r.dispatch(); err == nil && r.stage.ending == nil; {
+		var e input.Event
+		if e, err = r.next(); err == nil {
+			r.advance(e)
+			err = r.dispatch()
+		}
+	}
+	return err
 }
 
 func (r *live) dispatch() error {

@@ -18,7 +18,8 @@ const Tolerance = 1e-6
 
 // Replay feeds a journalled step of a sitting through the task, and fails unless the same comes out. The columns
 // name a trial's values in messages.
-func (l *Loop) Replay(recorded *journal.Step, sitting *journal.Sitting, columns []protocol.Column) error {
+func (l *Loop) Replay(recorded *journal.Step, sitting *journal.Sitting, columns []protocol.Column) (err error) {
+	defer catchPanic(&err)
 	if recorded.Event == nil {
 		l.begin(sitting.Clock, &sitting.Setup)
 	} else {
