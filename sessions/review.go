@@ -1,17 +1,13 @@
 package sessions
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"sort"
-
-	"golang.org/x/sync/errgroup"
 
 	"handeye/protocol"
 	"handeye/protocol/catalog"
@@ -32,6 +28,7 @@ type Review struct {
 	// Damaged means that the journal has Gaps.
 	Damaged bool
 
+	suspects []suspect
 	// task stands where the session stopped. It is nil before Replay, or if that failed.
 	task protocol.Task
 	// own has the program's own tasks, one of which this session's may be.
@@ -69,38 +66,42 @@ func ReadReview(dir string) (*Review, error) {
 		record, err := scan.Next()
 		if errors.Is(err, io.EOF) {
 			r.Record, r.Problems, r.Damaged = scan.Record, scan.Damage(), len(scan.Gaps) > 0
+			for _, sitting := range r.Sittings {
+				if sitting.Guessed {
+					r.problem("the record that opened sitting %d is lost, so its rig and its time of day are only assumed", sitting.Number)
+				}
+			}
 			return r, nil
 		} else if err != nil {
 			return nil, fmt.Errorf("%s: %w", dir, err)
 		}
-		if record.Kind == journal.KindResults && !r.takeResults(record, &scan.Record) {
-			scan.Reject(record)
+		before := Occasion{scan.lastSitting(), record.Time, len(scan.Trials)}
+		if r.Take(scan, record) && !record.Calm {
+			r.suspects = append(r.suspects, suspect{before, record.Offset})
 		}
 	}
 }
 
-// resultStep is a journal.Step without the parts that are slow to decode.
-type resultStep struct {
-	Event  *struct{ Time, Arrived units.Time }
-	Trials [][]any
-	Notes  []journal.Note
-}
-
-// takeResults reports whether the record made sense. If not, it takes nothing.
-func (r *Review) takeResults(record journal.Record, into *Record) bool {
-	var steps []resultStep
-	misfit := func(cells []any) bool { return len(cells) != len(into.Header.Columns) }
-	if record.Decode(&steps) != nil || slices.ContainsFunc(steps, func(s resultStep) bool { return slices.ContainsFunc(s.Trials, misfit) }) {
+// Take adds any trials in the scan's last record to the scan, and their occasions and any notes to the review. It
+// reports whether the record holds steps, which one that makes no sense does not.
+func (r *Review) Take(scan *Scan, record journal.Record) bool {
+	if record.Kind != journal.KindResults {
+		return record.Kind == journal.KindSteps
+	}
+	var steps []journal.Step
+	misfit := func(cells []any) bool { return len(cells) != len(scan.Header.Columns) }
+	if record.Decode(&steps) != nil || slices.ContainsFunc(steps, func(s journal.Step) bool { return slices.ContainsFunc(s.Trials, misfit) }) {
+		scan.Reject(record)
 		return false
 	}
-	sitting := into.lastSitting()
+	sitting := scan.lastSitting()
 	for _, step := range steps {
-		at := Occasion{sitting, sitting.Clock, len(into.Trials)}
+		at := Occasion{sitting, sitting.Clock, len(scan.Trials)}
 		if step.Event != nil {
 			at.Time = max(step.Event.Time, step.Event.Arrived)
 		}
 		for _, cells := range step.Trials {
-			into.addTrial(cells)
+			scan.addTrial(cells)
 			r.Recorded = append(r.Recorded, at)
 			at.Trials++
 		}
@@ -113,54 +114,6 @@ func (r *Review) takeResults(record journal.Record, into *Record) bool {
 
 func (r *Review) problem(format string, values ...any) {
 	r.Problems = append(r.Problems, fmt.Sprintf(format, values...))
-}
-
-// ReadReviews reads every session at or below a folder. It also returns why any was left out.
-func ReadReviews(ctx context.Context, folder string, own ...catalog.Entry) (reviews []*Review, unreadable, copies []string, err error) {
-	dirs, err := Find(folder)
-	if err != nil {
-		return nil, nil, nil, fmt.Errorf("%w: name a study's folder, or one session's", err)
-	}
-	if len(dirs) == 0 {
-		return nil, nil, nil, fmt.Errorf("%s holds no session: name a study's folder, or one such as data/P01/pointing-01", folder)
-	}
-	all, failures := make([]*Review, len(dirs)), make([]error, len(dirs))
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for i, dir := range dirs {
-		workers.Go(func() error {
-			if ctx.Err() == nil {
-				all[i], failures[i] = ReadReview(dir)
-			}
-			return context.Cause(ctx)
-		})
-	}
-	if err := workers.Wait(); err != nil {
-		return nil, nil, nil, err
-	}
-	for i, r := range all {
-		if failures[i] != nil {
-			unreadable = append(unreadable, failures[i].Error())
-			continue
-		}
-		r.own = own
-		// A backup that was left in the study must not count twice.
-		twin := slices.IndexFunc(reviews, func(other *Review) bool {
-			return other.Header.Created.Equal(r.Header.Created) && other.Header.Plan == r.Header.Plan
-		})
-		if twin < 0 {
-			reviews = append(reviews, r)
-			continue
-		}
-		if r.whole > reviews[twin].whole {
-			r, reviews[twin] = reviews[twin], r
-		}
-		copies = append(copies, fmt.Sprintf("%s is left out, being a copy of %s", r.Dir, reviews[twin].Dir))
-	}
-	if len(reviews) == 0 {
-		err = errors.Join(failures...)
-	}
-	return reviews, unreadable, copies, err
 }
 
 var sessionNumber = regexp.MustCompile(`^(.+)-\d{2,}$`)
@@ -194,6 +147,21 @@ func (r *Review) Summary() string {
 
 // Forget frees what Replay kept.
 func (r *Review) Forget() { r.task = nil }
+
+// ForgetTrials frees the values of Trials, and keeps their number.
+func (r *Review) ForgetTrials() { clear(r.Trials) }
+
+// RecallTrials reads again what ForgetTrials freed.
+func (r *Review) RecallTrials() error {
+	if len(r.Trials) == 0 || r.Trials[0] != nil {
+		return nil
+	}
+	again, err := Read(r.Dir)
+	if err == nil && (copy(r.Trials, again.Trials) < len(r.Trials) || len(again.Gaps) != len(r.Gaps)) {
+		err = fmt.Errorf("%s changed while it was read: try again", r.Dir)
+	}
+	return err
+}
 
 // OccasionAt places a time on a sitting's clock among the trials.
 func (r *Review) OccasionAt(sitting *Sitting, at units.Time) Occasion {

@@ -6,6 +6,7 @@ import (
 	"io"
 	"path/filepath"
 
+	"handeye/input"
 	"handeye/protocol"
 	"handeye/sessions/journal"
 )
@@ -13,32 +14,88 @@ import (
 // ReportFile is written into a session's folder at the end of each sitting.
 const ReportFile = "report.html"
 
-// Replay feeds the session through its task as far as the first gap, which gives it Tables and a Summary, and passes
-// every step to visit unless that is nil. A task that disagrees with the journal is one of the Problems.
-func (r *Review) Replay(ctx context.Context, visit func(step *journal.Step, at Occasion) error) error {
-	s := &Session{Record: r.Record}
-	differs := s.build(nil, r.own...)
-	trials, sound, end := 0, r.sound(), r.whole
-	if visit == nil {
-		end, visit = sound, func(*journal.Step, Occasion) error { return nil }
+// DamageKind is that of the event which Visit gives in place of what a gap held. It has the time of the event before.
+const DamageKind input.Kind = "damage"
+
+// Replay feeds the session through its task as far as the first gap, which gives it Tables and a Summary. A task that
+// disagrees with the journal is one of the Problems.
+func (r *Review) Replay(ctx context.Context) error {
+	fed := r.newReplayer()
+	defer fed.finish()
+	if fed.differs != nil {
+		return nil
 	}
-	err := r.eachStep(ctx, end, func(step *journal.Step, sitting *Sitting, offset int64) error {
-		if differs == nil && offset < sound {
-			differs = s.loop.Replay(step, &sitting.Sitting, r.Header.Columns)
-		}
-		at := Occasion{sitting, sitting.Clock, trials}
-		if trials += len(step.Trials); step.Event != nil {
-			at.Time = step.Event.Time
-		}
-		return visit(step, at)
+	return r.eachStep(ctx, r.sound(), func(step *journal.Step, sitting *Sitting, _ int64) error {
+		fed.feed(step, sitting)
+		return nil
 	})
-	if r.task = s.task; differs != nil {
+}
+
+// Visit goes through every step, on both sides of any gap. On the way it does what Replay does, if the task has Tables.
+func (r *Review) Visit(ctx context.Context, visit func(step *journal.Step, at Occasion) error) error {
+	fed := r.newReplayer()
+	defer fed.finish()
+	if _, derives := fed.task.(protocol.Tabulator); !derives {
+		fed.task = nil
+	}
+	var last Occasion
+	gaps, sound, trials := r.Gaps, r.sound(), 0
+	visitGaps := func(before int64) (err error) {
+		for ; len(gaps) > 0 && gaps[0].From <= before && err == nil; gaps = gaps[1:] {
+			if at := (Occasion{last.Sitting, last.Time, trials}); at.Sitting != nil {
+				words := fmt.Sprintf("bytes %d to %d of the journal are lost", gaps[0].From, gaps[0].To)
+				err = visit(&journal.Step{Event: &input.Event{Kind: DamageKind, Source: JournalFile, Time: at.Time, Name: words}}, at)
+			}
+		}
+		return err
+	}
+	err := r.eachStep(ctx, r.whole, func(step *journal.Step, sitting *Sitting, offset int64) error {
+		if offset < sound {
+			fed.feed(step, sitting)
+		} else if last.Sitting == nil {
+			last = Occasion{sitting, sitting.Clock, 0}
+		}
+		if err := visitGaps(offset); err != nil {
+			return err
+		}
+		last = Occasion{sitting, sitting.Clock, trials}
+		if trials += len(step.Trials); step.Event != nil {
+			last.Time = step.Event.Time
+		}
+		return visit(step, last)
+	})
+	if err != nil {
+		return err
+	}
+	return visitGaps(r.whole)
+}
+
+// replayer is a review's task, being fed.
+type replayer struct {
+	*Session
+	review  *Review
+	differs error
+}
+
+func (r *Review) newReplayer() *replayer {
+	s := &Session{Record: r.Record}
+	return &replayer{s, r, s.build(nil, r.own...)}
+}
+
+func (p *replayer) feed(step *journal.Step, sitting *Sitting) {
+	if p.differs == nil && p.task != nil {
+		p.differs = p.loop.Replay(step, &sitting.Sitting, p.Header.Columns)
+	}
+}
+
+func (p *replayer) finish() {
+	r := p.review
+	if r.task = p.task; p.differs != nil {
 		r.task = nil
-		r.problem("it cannot be replayed (%v), so its trials are as journalled and what its task derives from them is missing", differs)
+		r.problem("it cannot be replayed (%v), so its trials are as journalled and what its task derives from them is missing", p.differs)
 	} else if _, derives := r.task.(protocol.Tabulator); derives && r.trialsPastGap() > 0 {
 		r.problem("the tables that its task derives from the events end at the damage")
 	}
-	return err
 }
 
 // Reporter writes a session's report to a path.

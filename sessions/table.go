@@ -62,24 +62,33 @@ func (t *table) addFields() {
 
 // FormatCell gives a value as trials.csv does.
 func FormatCell(cell any, decimals int) string {
+	if text, isText := cell.(string); isText {
+		return usertable.Inert(text)
+	}
+	var room [32]byte
+	return string(AppendCell(room[:0], cell, decimals))
+}
+
+// AppendCell appends what FormatCell gives.
+func AppendCell(into []byte, cell any, decimals int) []byte {
 	switch value := cell.(type) {
 	case nil:
-		return ""
+		return into
 	case bool:
 		if value {
-			return "1"
+			return append(into, '1')
 		}
-		return "0"
+		return append(into, '0')
 	case int64:
-		return strconv.FormatInt(value, 10)
+		return strconv.AppendInt(into, value, 10)
 	case float64:
-		text := strconv.FormatFloat(value, 'f', decimals, 64)
-		if strings.Trim(text, "-0.") == "" {
-			return strings.TrimPrefix(text, "-")
+		out := strconv.AppendFloat(into, value, 'f', decimals, 64)
+		if text := out[len(into):]; text[0] == '-' && value > -1 && len(bytes.Trim(text, "-0.")) == 0 {
+			return append(into, text[1:]...)
 		}
-		return text
+		return out
 	}
-	return usertable.Inert(fmt.Sprint(cell))
+	return append(into, usertable.Inert(fmt.Sprint(cell))...)
 }
 
 // WriteTable writes a derived table as CSV. Its rows span sittings, so it carries only the first stamp.

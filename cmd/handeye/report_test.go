@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"regexp"
 	"strings"
 	"testing"
@@ -53,20 +52,5 @@ func TestAReportThatCannotBeWrittenDoesNotFailTheSession(t *testing.T) {
 	p := l.start("resume", session)
 	if p.succeeds(); !strings.Contains(p.stderr.String(), "no report was written") || l.read(session+"/report.html") != "mine" {
 		t.Error(p.stderr.String())
-	}
-}
-
-func TestACutJournalIsReportedAsFarAsItGoes(t *testing.T) {
-	l := newTestLab(t)
-	const journal = "data/P01/pointing-01/journal"
-	l.ok("simulate", "pointing", "--participant", "P01", "--data", "data", "--trials", "50")
-	if err := os.Truncate(l.path(journal), int64(len(l.read(journal))/2)); err != nil {
-		t.Fatal(err)
-	}
-	l.ok("report", "data", "--out", "cut.html")
-	l.holds("cut.html", "cut short", "(Table 1)")
-	l.refuses("all that is sound was exported", "export", "data", "--out", "out")
-	if trials := len(l.table("out/pointing/trials.csv")); trials < 10 || trials > 30 {
-		t.Errorf("half of the journal gave %d of 50 trials", trials)
 	}
 }

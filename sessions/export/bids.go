@@ -1,10 +1,12 @@
 package export
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -81,7 +83,7 @@ func (j *job) writeBIDS(ctx context.Context) error {
 	if d.valuesLeft.Load() {
 		j.say("Streams that were only recorded, such as EEG over LSL, are not in the BIDS export: csv and parquet have them.")
 	}
-	return errors.Join(d.writeParticipants(), d.writeDescription())
+	return cmp.Or(d.writeParticipants(), d.writeDescription())
 }
 
 func (d *dataset) writeSession(ctx context.Context, s *sessions.Review) error {
@@ -89,7 +91,7 @@ func (d *dataset) writeSession(ctx context.Context, s *sessions.Review) error {
 	task := labelsOf([]string{s.ProtocolName()})[s.ProtocolName()]
 	place := &bidsSession{dataset: d, Review: s, folder: subject + "/" + session + "/", stem: subject + "_" + session + "_task-" + task, task: task}
 	var current *run
-	err := s.Replay(ctx, func(step *journal.Step, at sessions.Occasion) error {
+	return visit(ctx, s, func(step *journal.Step, at sessions.Occasion) error {
 		if current == nil || current.sitting != at.Sitting {
 			if err := current.finish(); err != nil {
 				return err
@@ -97,16 +99,14 @@ func (d *dataset) writeSession(ctx context.Context, s *sessions.Review) error {
 			current = &run{bidsSession: place, sitting: at.Sitting}
 		}
 		return current.add(step, at)
+	}, func() error {
+		if err := current.finish(); err != nil || current == nil {
+			return err
+		}
+		return cmp.Or(place.writeDerived(), d.writeDescribed(place.folder+subject+"_"+session+"_scans", []column{
+			newColumn("filename", text, "From the session's folder"), newColumn("acq_time", text, "The moment, in UTC, from which the file's times count"),
+		}, slices.Values(place.scans)))
 	})
-	if err == nil {
-		err = current.finish()
-	}
-	if err != nil || current == nil {
-		return err
-	}
-	return errors.Join(place.writeDerived(), d.writeDescribed(place.folder+subject+"_"+session+"_scans", []column{
-		newColumn("filename", text, "From the session's folder"), newColumn("acq_time", text, "The moment, in UTC, from which the file's times count"),
-	}, place.scans))
 }
 
 // bidsSession is one session's part of a dataset.
@@ -119,13 +119,18 @@ type bidsSession struct {
 
 func (s *bidsSession) writeDerived() error {
 	for _, table := range s.Tables() {
-		rows := slices.Collect(cellsOf(table))
-		if len(rows) == 0 {
-			continue
+		all := typed(table.Columns, cellsOf(table))
+		if !slices.ContainsFunc(all, func(c column) bool { return c.kind != "" }) {
+			continue // it has no rows
 		}
-		own, places := ownColumns(typed(table.Columns, slices.Values(rows)))
-		for i, row := range rows {
-			rows[i] = pick([]any{s.simulated()}, row, places)
+		own, places := ownColumns(all)
+		rows := func(yield func([]any) bool) {
+			row := slices.Grow([]any{s.simulated()}, len(own))
+			for cells := range cellsOf(table) {
+				if !yield(pick(row, cells, places)) {
+					return
+				}
+			}
 		}
 		s.derived.Store(true)
 		name := derivatives + s.folder + "beh/" + s.stem + "_desc-" + label(table.Name) + "_beh"
@@ -137,8 +142,8 @@ func (s *bidsSession) writeDerived() error {
 }
 
 // writeDescribed writes a table, and beside it the meaning of each column.
-func (d *dataset) writeDescribed(name string, columns []column, rows [][]any) error {
-	return errors.Join(d.out.writeTable(name+".tsv", newTSV, columns, rows), d.out.writeJSON(name+".json", describe(columns, nil)))
+func (d *dataset) writeDescribed(name string, columns []column, rows iter.Seq[[]any]) error {
+	return cmp.Or(d.out.writeTable(name+".tsv", newTSV, columns, rows), d.out.writeJSON(name+".json", describe(columns, nil)))
 }
 
 func describe(columns []column, facts object) object {
@@ -158,11 +163,15 @@ func describe(columns []column, facts object) object {
 
 func (d *dataset) writeParticipants() error {
 	var participants [][]any
+	byCode := map[string][]*sessions.Review{}
+	for _, s := range d.sessions {
+		byCode[s.Header.Plan.Participant] = append(byCode[s.Header.Plan.Participant], s)
+	}
 	for _, code := range slices.Sorted(maps.Keys(d.subjects)) {
 		subject := "sub-" + d.subjects[code]
 		var rows [][]any
-		for _, s := range d.sessions {
-			if s.Header.Plan.Participant == code && len(s.Sittings) > 0 {
+		for _, s := range byCode[code] {
+			if len(s.Sittings) > 0 {
 				rows = append(rows, []any{"ses-" + d.labels[s], acquired(s.Header.Created), s.Name, d.simulated(), s.Complete(), s.Header.Plan.Trials > 0, strings.Join(s.Problems, "; ")})
 			}
 		}
@@ -172,13 +181,13 @@ func (d *dataset) writeParticipants() error {
 		if participants = append(participants, []any{subject, code, d.simulated()}); d.subjects[code] != code {
 			d.say("%s is %s, as BIDS allows only letters and digits. participants.tsv keeps both.", code, subject)
 		}
-		if err := d.writeDescribed(subject+"/"+subject+"_sessions", sessionsColumns(), rows); err != nil {
+		if err := d.writeDescribed(subject+"/"+subject+"_sessions", sessionsColumns(), slices.Values(rows)); err != nil {
 			return err
 		}
 	}
 	return d.writeDescribed("participants", []column{
 		newColumn("participant_id", text, "The code in letters and digits"), newColumn("code", text, "The code as it was typed"), sessionColumns()[2],
-	}, participants)
+	}, slices.Values(participants))
 }
 
 func sessionsColumns() []column {
@@ -192,7 +201,7 @@ func sessionsColumns() []column {
 const readme = `Each session of handeye is a session here, and each of its sittings is a run.
 
 beh/*_events.tsv has a row for each trial, with all its results, and rows for the changes of scene, the keys, the
-touches and the markers. Its column event_type tells them apart. Onsets count from the start of the run, and have the
+touches, the markers and any damage to the journal. Its column event_type tells them apart. Onsets count from the start of the run, and have the
 rig's known latencies applied.
 
 motion/ has each tracked body at its own rate, with the time of every sample. beh/*_physio.tsv.gz has gaze as the
@@ -212,7 +221,7 @@ func (d *dataset) writeDescription() error {
 		name = "SIMULATED, by no person. " + name
 	}
 	description := object{"Name": name, "BIDSVersion": bidsVersion, "DatasetType": "raw", "GeneratedBy": []object{{"Name": "handeye", "Version": sessions.Version()}}}
-	err := errors.Join(d.out.writeJSON("dataset_description.json", description), d.out.write("README", func(out *file) error {
+	err := cmp.Or(d.out.writeJSON("dataset_description.json", description), d.out.write("README", func(out *file) error {
 		_, err := fmt.Fprintf(out, "%s\n\n%s", name, readme)
 		return err
 	}))

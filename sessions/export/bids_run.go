@@ -2,7 +2,6 @@ package export
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -65,6 +64,9 @@ func (r *run) add(step *journal.Step, at sessions.Occasion) error {
 		instant(0, "rig", int64(e.ID))
 	case input.LightOn, input.LightOff, input.DeviceLost, input.DeviceFound, input.Overflow:
 		instant(0, "rig", e.Source)
+	case sessions.DamageKind:
+		// Nobody knows how long it, or the scene on show, lasted.
+		r.events, r.scene = append(r.events, event{onset: e.Time, group: "rig", name: string(e.Kind), value: e.Name, trial: at.Trials}), 0
 	case input.ValueSample:
 		r.valuesLeft.Store(true)
 	case input.PoseSample, input.InertialSample, input.GazeSample, input.TouchMove, input.Hover:
@@ -132,13 +134,13 @@ func (r *run) finish() error {
 	r.scanned(name+".tsv", r.sitting.Clock)
 	err := r.writeEvents(name, events, r.sitting.Clock)
 	for _, s := range r.streams {
-		err = errors.Join(err, r.finishStream(s, trials))
+		err = cmp.Or(err, r.finishStream(s, trials))
 	}
 	return err
 }
 
 func (r *run) writeEvents(name string, events []event, origin units.Time) error {
-	own, places := ownColumns(typed(r.Columns, slices.Values(r.Trials)))
+	own, places := ownColumns(r.columns[r.Review])
 	ours := []column{
 		seconds("onset", ""), seconds("duration", ""),
 		newColumn("trial_type", text, "A trial's condition, a scene's name, or what happened"),
@@ -168,7 +170,7 @@ func (r *run) writeEvents(name string, events []event, origin units.Time) error 
 		}
 		err = table.add(row)
 	}
-	return errors.Join(err, table.close(), r.out.writeJSON(name+".json", describe(columns, r.eventFacts())))
+	return cmp.Or(err, table.close(), r.out.writeJSON(name+".json", describe(columns, r.eventFacts())))
 }
 
 func (r *run) eventFacts() object {
@@ -183,6 +185,8 @@ func (r *run) eventFacts() object {
 		}
 	}
 	return object{
+		"TaskName":             r.task,
+		"TaskDescription":      r.description(),
 		"StimulusPresentation": presentation,
 		"onset":                inSeconds("With the rig's known latencies applied. A trial begins at its key press, launch or first scene, if the task records one, and else as the last trial ends"),
 		"duration":             inSeconds("Of a trial, until it was recorded; of a scene, until one of another name; 0 for an instant"),
@@ -198,6 +202,9 @@ func (r *run) description() string {
 	}
 	if overrides := r.sitting.Overrides; len(overrides) > 0 {
 		words += " The rig had failed its check of " + strings.Join(overrides, " and ") + "."
+	}
+	if r.Damaged {
+		words += " Its journal is DAMAGED, and part of the recording is missing: see the events of type damage."
 	}
 	return words
 }

@@ -2,7 +2,6 @@ package export
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -143,16 +142,20 @@ func (r *run) finishStream(s *stream, trials []event) error {
 		facts["ManufacturersModelName"] = device
 	}
 	if s.kind == input.GazeSample {
-		return errors.Join(s.sink.close(), r.describeGaze(s, facts))
+		return cmp.Or(s.sink.close(), r.describeGaze(s, facts))
 	}
 	// The trials are given again on the system's own times, so that nobody has to shift them.
-	return errors.Join(s.sink.close(), r.describeMotion(s, facts), r.writeEvents(r.name("motion", s.entity, "events"), trials, s.first))
+	return cmp.Or(s.sink.close(), r.describeMotion(s, facts), r.writeEvents(r.name("motion", s.entity, "events"), trials, s.first))
 }
 
 func (r *run) describeGaze(s *stream, facts object) error {
 	system, unit, x, y := "eye-in-head", "deg", "Azimuth, rightward of the head's straight ahead", "Elevation, upward"
 	if s.onScreen {
 		system, unit, x, y = "gaze-on-screen", "cm", "Rightward of the screen's centre", "Above the screen's centre"
+		// BIDS allows that name only with a real screen's size and pixels.
+		if shown := r.sitting.Setup.Display; shown.Headset || shown.WidthPx == 0 {
+			system = "custom"
+		}
 	}
 	const raw = "; as the tracker gave it, and n/a where it had lost the eye"
 	facts["PhysioType"], facts["RecordedEye"], facts["SampleCoordinateSystem"] = "eyetrack", "cyclopean", system
@@ -183,8 +186,8 @@ func (r *run) describeMotion(s *stream, facts object) error {
 	for _, name := range []string{"name", "component", "type", "tracked_point", "units", "reference_frame"} {
 		columns = append(columns, newColumn(name, text, ""))
 	}
-	return errors.Join(
+	return cmp.Or(
 		r.out.writeJSON(r.name("motion", s.entity, "motion.json"), facts),
-		r.out.writeTable(r.name("motion", s.entity, "channels.tsv"), newTSV, columns, rows),
+		r.out.writeTable(r.name("motion", s.entity, "channels.tsv"), newTSV, columns, slices.Values(rows)),
 		r.out.writeJSON(r.name("motion", s.entity, "channels.json"), object{"reference_frame": object{"Levels": used}}))
 }

@@ -1,11 +1,12 @@
 package export
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/csv"
-	"errors"
+	"iter"
 	"strings"
 
-	"handeye/internal/table"
 	"handeye/sessions"
 )
 
@@ -20,60 +21,83 @@ type sinkMaker func(out *file, columns []column) sink
 // delimited writes cells as trials.csv does, so that text never becomes a formula.
 type delimited struct {
 	out     *file
-	writer  *csv.Writer
 	columns []column
-	fields  []string
-	// tabbed follows BIDS, where an unknown is n/a and a row is one line.
-	tabbed bool
+	line    []byte
+	// separator is a tab for BIDS, where an unknown is n/a and a row is one line.
+	separator byte
+	// Only text can need quoting. texts holds each column's last, which the next row mostly repeats.
+	texts  []quotedText
+	quoter *csv.Writer
+	quoted bytes.Buffer
 }
 
-func newCSV(out *file, columns []column) sink {
-	return newDelimited(out, columns, false).withHeader()
-}
+type quotedText struct{ words, field string }
 
-func newTSV(out *file, columns []column) sink { return newDelimited(out, columns, true).withHeader() }
+func newCSV(out *file, columns []column) sink { return newDelimited(out, columns, ',').withHeader() }
 
-func newBareTSV(out *file, columns []column) sink { return newDelimited(out, columns, true) }
+func newTSV(out *file, columns []column) sink { return newDelimited(out, columns, '\t').withHeader() }
 
-func newDelimited(out *file, columns []column, tabbed bool) *delimited {
-	d := &delimited{out: out, writer: csv.NewWriter(out.Writer), columns: columns, fields: make([]string, len(columns)), tabbed: tabbed}
-	if tabbed {
-		d.writer.Comma = '\t'
-	}
+func newBareTSV(out *file, columns []column) sink { return newDelimited(out, columns, '\t') }
+
+func newDelimited(out *file, columns []column, separator byte) *delimited {
+	d := &delimited{out: out, columns: columns, separator: separator, texts: make([]quotedText, len(columns))}
+	d.quoter = csv.NewWriter(&d.quoted)
+	d.quoter.Comma = rune(separator)
 	return d
 }
 
 func (d *delimited) withHeader() *delimited {
-	for i, c := range d.columns {
-		d.fields[i] = table.Inert(c.Name)
+	var header []any
+	for _, c := range d.columns {
+		header = append(header, c.Name)
 	}
-	_ = d.writer.Write(d.fields) // the file remembers a failure
+	_ = d.add(header) // the file remembers a failure
 	return d
 }
 
 func (d *delimited) add(row []any) error {
+	line := d.line[:0]
 	for i, cell := range row {
-		if words, isText := cell.(string); isText && d.tabbed {
-			cell = strings.Join(strings.Fields(words), " ")
+		start := len(line)
+		if words, isText := cell.(string); !isText {
+			line = sessions.AppendCell(line, cell, d.columns[i].Decimals)
+		} else {
+			if d.texts[i].words != words {
+				d.texts[i] = quotedText{words, d.quote(words)}
+			}
+			line = append(line, d.texts[i].field...)
 		}
-		if d.fields[i] = sessions.FormatCell(cell, d.columns[i].Decimals); d.tabbed && d.fields[i] == "" {
-			d.fields[i] = "n/a"
+		if len(line) == start && d.separator == '\t' {
+			line = append(line, "n/a"...)
 		}
+		line = append(line, d.separator)
 	}
-	return d.writer.Write(d.fields)
+	line[len(line)-1], d.line = '\n', line
+	_, err := d.out.Write(line)
+	return err
+}
+
+func (d *delimited) quote(words string) string {
+	if d.separator == '\t' {
+		words = strings.Join(strings.Fields(words), " ")
+	}
+	d.quoted.Reset()
+	_ = d.quoter.WriteAll([][]string{{sessions.FormatCell(words, exact)}}) // a bytes.Buffer never fails
+	return strings.TrimSuffix(d.quoted.String(), "\n")
 }
 
 func (d *delimited) close() error { return d.out.Close() }
 
-// writeTable writes a table that is small enough to hold.
-func (f *folder) writeTable(name string, newSink sinkMaker, columns []column, rows [][]any) error {
+func (f *folder) writeTable(name string, newSink sinkMaker, columns []column, rows iter.Seq[[]any]) error {
 	out, err := f.create(name)
 	if err != nil {
 		return err
 	}
 	s := newSink(out, columns)
-	for i := 0; i < len(rows) && err == nil; i++ {
-		err = s.add(rows[i])
+	for row := range rows {
+		if err = s.add(row); err != nil {
+			break
+		}
 	}
-	return errors.Join(err, s.close())
+	return cmp.Or(err, s.close())
 }

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,52 +29,39 @@ func (j *job) eachSession(ctx context.Context, write func(context.Context, *sess
 
 func (j *job) writeDumps(ctx context.Context) error {
 	return j.eachSession(ctx, func(ctx context.Context, s *sessions.Review) error {
-		source, err := os.Open(filepath.Join(s.Dir, sessions.JournalFile))
+		scan, err := sessions.OpenScan(s.Dir)
 		if err != nil {
 			return err
 		}
-		defer func() { _ = source.Close() }()
-		info, err := source.Stat()
-		if err != nil {
-			return err
-		}
-		return j.out.write(s.Title()+".jsonl", func(out *file) error { return dump(ctx, out, source, info.Size()) })
+		defer scan.Close()
+		return j.out.write(s.Title()+".jsonl", func(out *file) error { return dump(ctx, out, scan) })
 	})
 }
 
 // dump writes a line for each record, or for each step of one that holds steps. It goes on past damage.
-func dump(ctx context.Context, out io.Writer, source io.ReaderAt, size int64) error {
-	reader, err := journal.Open(source, size)
+func dump(ctx context.Context, out io.Writer, scan *sessions.Scan) error {
+	header, err := journal.Encode(&scan.Header)
 	if err != nil {
 		return err
 	}
-	header, err := journal.Encode(&reader.Session)
-	if err != nil {
-		return err
-	}
-	d := &dumper{out: out, simulated: reader.Session.Simulated != nil}
+	d := &dumper{out: out, simulated: scan.Header.Simulated != nil}
 	for err = d.lines("session", 0, 0, header); err == nil && ctx.Err() == nil; {
-		var damage *journal.DamageError
-		_, end := reader.Whole()
-		switch record, failure := reader.Next(); {
-		case errors.As(failure, &damage):
-			err = d.gap("damage", damage.From, damage.To)
+		_, end := scan.Reader.Whole()
+		switch record, failure := scan.Next(); {
 		case errors.Is(failure, io.EOF):
-			if end < size {
-				return d.gap("torn", end, size)
+			info, err := os.Stat(filepath.Join(scan.Dir, sessions.JournalFile))
+			if err != nil {
+				return err
 			}
-			return nil
+			return d.faults(scan, end, info.Size())
 		case failure != nil:
 			return failure
 		default:
-			if record.Offset > end {
-				err = d.gap("torn", end, record.Offset)
-			}
-			records, _ := reader.Whole()
-			err = errors.Join(err, d.record(record, records-1))
+			records, _ := scan.Reader.Whole()
+			err = cmp.Or(d.faults(scan, end, record.Offset), d.record(record, records-1))
 		}
 	}
-	return errors.Join(err, context.Cause(ctx))
+	return cmp.Or(err, context.Cause(ctx))
 }
 
 type dumper struct {
@@ -81,9 +69,25 @@ type dumper struct {
 	simulated bool
 	payload   cbor.RawMessage
 	line      []byte
+	// gaps and flips count those that have their lines.
+	gaps, flips int
 }
 
-func (d *dumper) gap(kind string, from, to int64) error {
+// faults accounts for the bytes between two whole records, and for what was mended.
+func (d *dumper) faults(scan *sessions.Scan, from, to int64) (err error) {
+	if from < to && d.gaps == len(scan.Gaps) {
+		err = d.stretch("torn", from, to)
+	}
+	for ; d.gaps < len(scan.Gaps); d.gaps++ {
+		err = cmp.Or(err, d.stretch("damage", scan.Gaps[d.gaps].From, scan.Gaps[d.gaps].To))
+	}
+	for ; d.flips < len(scan.Flips); d.flips++ {
+		err = cmp.Or(err, d.stretch("mended", scan.Flips[d.flips].Offset, scan.Flips[d.flips].Offset+1))
+	}
+	return err
+}
+
+func (d *dumper) stretch(kind string, from, to int64) error {
 	_, err := fmt.Fprintf(d.out, `{"kind":%q,"simulated":%t,"from":%d,"to":%d}`+"\n", kind, d.simulated, from, to)
 	return err
 }
@@ -97,10 +101,8 @@ func (d *dumper) record(record journal.Record, number uint32) error {
 		return d.lines("sitting", number, int64(record.Time), d.payload)
 	case journal.KindEnding:
 		return d.lines("ending", number, int64(record.Time), d.payload)
-	case journal.KindSteps, journal.KindResults:
-		return d.lines("step", number, int64(record.Time), journal.Items(d.payload))
 	}
-	return fmt.Errorf("the journal's record at byte %d is of an unknown kind", record.Offset)
+	return d.lines("step", number, int64(record.Time), journal.Items(d.payload))
 }
 
 func (d *dumper) lines(kind string, number uint32, time int64, values []byte) (err error) {

@@ -7,8 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"slices"
 	"strings"
+	"sync"
 
 	"handeye/protocol/catalog"
 	"handeye/sessions"
@@ -31,15 +33,54 @@ type job struct {
 	sessions []*sessions.Review
 	out      *folder
 	messages io.Writer
+
+	mutex sync.Mutex
+	// columns has the types of each session's trials, and held counts the trials that were read.
+	columns map[*sessions.Review][]column
+	held    int
+}
+
+// mostHeld is how many trials stay in memory from when their types are found. Those of later sessions are read again.
+const mostHeld = 20_000
+
+func (j *job) digest(_ context.Context, s *sessions.Review) error {
+	columns := typed(s.Columns, slices.Values(s.Trials))
+	j.mutex.Lock()
+	defer j.mutex.Unlock()
+	if j.columns[s] = columns; j.held >= mostHeld {
+		s.ForgetTrials()
+	}
+	j.held += len(s.Trials)
+	return nil
+}
+
+// visit has the session's trials and its task's tables in memory only while it goes through the steps, and then calls finish.
+func visit(ctx context.Context, s *sessions.Review, add stepTaker, finish func() error) error {
+	defer s.Forget()
+	defer s.ForgetTrials()
+	if err := s.RecallTrials(); err != nil {
+		return err
+	}
+	delayed := &retractor{next: add}
+	if err := s.Visit(ctx, delayed.add); err != nil {
+		return err
+	}
+	if err := delayed.release(len(delayed.held)); err != nil {
+		return err
+	}
+	return finish()
 }
 
 // Export says on results what it wrote. If a journal is damaged, it writes all that is sound and then fails.
 func Export(ctx context.Context, request Request, results, messages io.Writer, own ...catalog.Entry) error {
-	reviews, faults, copies, err := sessions.ReadReviews(ctx, request.Data, own...)
+	if err := checkFree(request.Out); err != nil {
+		return err
+	}
+	j := &job{messages: messages, columns: map[*sessions.Review][]column{}}
+	reviews, faults, copies, err := sessions.ReadReviews(ctx, request.Data, j.digest, own...)
 	if err != nil {
 		return err
 	}
-	j := &job{messages: messages}
 	for _, why := range copies {
 		j.say("%s.", why)
 	}
@@ -54,6 +95,9 @@ func Export(ctx context.Context, request Request, results, messages io.Writer, o
 	}
 	if err != nil {
 		j.out.discard()
+		if failure, ok := errors.AsType[*fs.PathError](err); ok && strings.HasPrefix(failure.Path, j.out.draft) {
+			err = fmt.Errorf("%s cannot be written (%w): make room on its disk, or name another folder with --out", request.Out, failure.Err)
+		}
 		return fmt.Errorf("nothing was exported: %w", err)
 	}
 	for _, s := range j.sessions {

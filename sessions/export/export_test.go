@@ -9,7 +9,6 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -223,7 +222,8 @@ func TestJSONLinesGoOnPastDamage(t *testing.T) {
 	}
 
 	damaged := content(t, path)
-	damaged[len(damaged)/2] ^= 1
+	damaged[len(damaged)/2] ^= 0xff
+	damaged[len(damaged)-3] ^= 1
 	if err := os.WriteFile(path, append(damaged, "torn"...), 0o666); err != nil {
 		t.Fatal(err)
 	}
@@ -234,7 +234,7 @@ func TestJSONLinesGoOnPastDamage(t *testing.T) {
 		}
 	}
 	lines := string(content(t, out, "P01", "own-01.jsonl"))
-	if !strings.Contains(lines, `{"kind":"damage"`) || !strings.Contains(lines, whole[24]+"\n"+`{"kind":"torn"`) {
+	if !strings.Contains(lines, `{"kind":"damage"`) || !strings.Contains(lines, `{"kind":"mended"`) || !strings.Contains(lines, whole[24]+"\n"+`{"kind":"torn"`) {
 		t.Error(lines)
 	}
 }
@@ -286,45 +286,4 @@ type canceller func()
 func (c canceller) Write(p []byte) (int, error) {
 	c()
 	return len(p), nil
-}
-
-// BenchmarkExport has four 1 kHz streams. HANDEYE_MINUTES=60 makes it an hour of them, and HANDEYE_KEEP=DIR keeps that.
-func BenchmarkExport(b *testing.B) {
-	length, err := time.ParseDuration(os.Getenv("HANDEYE_MINUTES") + "m")
-	if err != nil {
-		length = time.Minute
-	}
-	data := os.Getenv("HANDEYE_KEEP")
-	if data == "" {
-		data = b.TempDir()
-	}
-	j := sessiontest.New(b, data, sessiontest.Header("P01", "hit"))
-	j.Sit(journal.Sitting{})
-	var events []input.Event
-	for ms := range length.Milliseconds() {
-		at, turn := sessiontest.At(float64(ms)), float64(ms)/997
-		place := units.Vec3{math.Sin(turn), math.Cos(turn), -1 - math.Sin(turn/3)}
-		for _, body := range []string{input.Head, input.Paddle, input.Finger} {
-			events = append(events, input.Event{Kind: input.PoseSample, Source: body, Time: at, Arrived: at + 9e5, DeviceTime: ms * 1e6,
-				Pose: units.Pose{Position: place.Mul(float64(len(events)%4 + 1)), Orientation: units.Rotation{W: 1, V: place}.Normalize()}})
-		}
-		if events = append(events, input.Event{Kind: input.GazeSample, Source: input.Gaze, Time: at, Arrived: at + 9e5, Vector: place.Normalize()}); len(events) == 512 {
-			j.Events(events...)
-			events = events[:0]
-		}
-		if ms%2000 == 0 {
-			j.Trial(at, true)
-		}
-	}
-	j.Close()
-	for _, format := range []string{"csv", "parquet", "bids", "jsonl"} {
-		b.Run(format, func(b *testing.B) {
-			for b.Loop() {
-				if err := Export(b.Context(), Request{Data: data, Format: format, Out: b.TempDir()}, io.Discard, io.Discard); err != nil {
-					b.Fatal(err)
-				}
-			}
-			b.ReportMetric(4*float64(length.Milliseconds())*float64(b.N)/b.Elapsed().Seconds(), "samples/s")
-		})
-	}
 }

@@ -2,6 +2,7 @@ package export
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,29 +14,46 @@ import (
 	"sync"
 
 	"github.com/klauspost/compress/gzip"
+
+	"handeye/internal/disk"
 )
 
 const draftName = "unfinished-export"
 
-// folder collects an export out of the way, so that one which fails or is killed never passes for whole.
+// folder collects an export out of the way, so that one which fails or is killed never passes for whole. The draft of
+// a new folder lies beside it, and takes its name in one step. That of an empty one, which may be a whole disk, lies inside.
 type folder struct {
 	path, draft string
-	created     bool
+	isNew       bool
 
 	mutex sync.Mutex
 	files []*file
 }
 
-func newFolder(path string) (*folder, error) {
+// checkFree refuses a folder that is in use, before any time is spent.
+func checkFree(path string) error {
 	entries, err := os.ReadDir(path)
-	f := &folder{path: path, draft: filepath.Join(path, draftName), created: errors.Is(err, fs.ErrNotExist)}
-	if len(entries) > 0 {
-		return nil, fmt.Errorf("%s already holds %s, and an export overwrites nothing: name a new or empty folder with --out", path, entries[0].Name())
+	switch {
+	case len(entries) > 0:
+		return fmt.Errorf("%s already holds %s, and an export overwrites nothing: name a new or empty folder with --out", path, entries[0].Name())
+	case err != nil && !errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("%w: name a new or empty folder with --out", err)
 	}
-	if err = os.MkdirAll(path, 0o777); err == nil {
+	return nil
+}
+
+func newFolder(path string) (*folder, error) {
+	f := &folder{path: filepath.Clean(path), draft: filepath.Join(path, draftName)}
+	if _, err := os.Lstat(f.path); err != nil {
+		f.draft, f.isNew = f.path+"."+draftName, true
+	}
+	err := os.MkdirAll(filepath.Dir(f.draft), 0o777)
+	if err == nil {
 		err = os.Mkdir(f.draft, 0o777)
 	}
-	if err != nil {
+	if errors.Is(err, fs.ErrExist) {
+		return nil, fmt.Errorf("%s is from an export that was killed, or is still running: delete it, or name another folder with --out", f.draft)
+	} else if err != nil {
 		return nil, fmt.Errorf("%w: name a new or empty folder with --out", err)
 	}
 	return f, nil
@@ -73,7 +91,7 @@ func (f *folder) write(name string, content func(*file) error) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(content(out), out.Close())
+	return cmp.Or(content(out), out.Close())
 }
 
 func (f *folder) writeJSON(name string, value any) error {
@@ -86,11 +104,32 @@ func (f *folder) writeJSON(name string, value any) error {
 }
 
 func (f *folder) publish() error {
-	entries, err := os.ReadDir(f.draft)
-	for _, entry := range entries {
-		err = errors.Join(err, os.Rename(filepath.Join(f.draft, entry.Name()), filepath.Join(f.path, entry.Name())))
+	// Each file was synced as it was closed, and this does the same for its name.
+	err := filepath.WalkDir(f.draft, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() {
+			disk.SyncFolder(path)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	} else if f.isNew {
+		return disk.Rename(f.draft, f.path)
 	}
-	return errors.Join(err, os.Remove(f.draft))
+	entries, err := os.ReadDir(f.draft)
+	for i := 0; i < len(entries) && err == nil; i++ {
+		name := entries[i].Name()
+		if err = os.Rename(filepath.Join(f.draft, name), filepath.Join(f.path, name)); err != nil {
+			for _, moved := range entries[:i] {
+				_ = os.RemoveAll(filepath.Join(f.path, moved.Name())) // the first failure is the one to report
+			}
+		}
+	}
+	if err != nil {
+		return err
+	}
+	defer disk.SyncFolder(f.path)
+	return os.Remove(f.draft)
 }
 
 // discard follows a failure, which is the one to report.
@@ -99,9 +138,6 @@ func (f *folder) discard() {
 		_ = created.onDisk.Close()
 	}
 	_ = os.RemoveAll(f.draft)
-	if f.created {
-		_ = os.Remove(f.path)
-	}
 }
 
 // file remembers a failed write until it is closed.
@@ -114,8 +150,8 @@ type file struct {
 func (f *file) Close() error {
 	err := f.Flush()
 	if f.packer != nil {
-		err = errors.Join(err, f.packer.Close())
+		err = cmp.Or(err, f.packer.Close())
 	}
 	f.Writer, f.packer = nil, nil // a study has thousands of files, each with its buffers
-	return errors.Join(err, f.onDisk.Close())
+	return cmp.Or(err, f.onDisk.Sync(), f.onDisk.Close())
 }

@@ -2,7 +2,6 @@ package export
 
 import (
 	"cmp"
-	"errors"
 	"strings"
 
 	"github.com/parquet-go/parquet-go"
@@ -112,4 +111,4 @@ func (p *parquetSink) flush() (err error) {
 	return err
 }
 
-func (p *parquetSink) close() error { return errors.Join(p.flush(), p.writer.Close(), p.out.Close()) }
+func (p *parquetSink) close() error { return cmp.Or(p.flush(), p.writer.Close(), p.out.Close()) }

@@ -1,8 +1,8 @@
 package export
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -62,12 +62,12 @@ func (j *job) writeTidy(ctx context.Context, extension string, newSink sinkMaker
 		}
 	}
 	t.folder = ""
-	if err := t.closing(func() error { return errors.Join(t.writeSittings(), t.writeNotes()) }); err != nil {
+	if err := t.closing(func() error { return cmp.Or(t.writeSittings(), t.writeNotes()) }); err != nil {
 		return err
 	}
 	return j.out.writeTable("dictionary.csv", newCSV, []column{
 		newColumn("file", text, ""), newColumn("column", text, ""), newColumn("type", text, ""), newColumn("unit", text, ""), newColumn("meaning", text, ""),
-	}, t.dictionary)
+	}, slices.Values(t.dictionary))
 }
 
 // closing closes the tables that write opens, and enters them in the dictionary.
@@ -75,7 +75,7 @@ func (t *tidy) closing(write func() error) error {
 	t.tables, t.opened = map[string]*tidyTable{}, nil
 	err := write()
 	for _, table := range t.opened {
-		err = errors.Join(err, table.close())
+		err = cmp.Or(err, table.close())
 		for _, c := range table.columns {
 			t.dictionary = append(t.dictionary, []any{table.path, c.Name, string(c.stored()), c.unit(), c.Meaning})
 		}
@@ -96,21 +96,21 @@ func (t *tidy) open(key, name string, columns []column) (*tidyTable, error) {
 }
 
 func (t *tidy) writeProtocol(ctx context.Context, alike []*sessions.Review) error {
-	if err := t.writeTrials(alike); err != nil {
-		return err
-	}
-	for _, s := range alike {
-		steps := &tidySteps{tidy: t, session: s}
-		if err := s.Replay(ctx, steps.add); err != nil {
-			return err
-		}
-		for _, derived := range s.Tables() {
-			if err := t.writeDerived(s, derived); err != nil {
-				return err
+	union := t.unionOf(alike)
+	trials, err := t.open("trials", "trials", after(append(sessionColumns(), trialIndex(),
+		seconds("recorded_s", "When the trial was recorded, on the sitting's clock"),
+		newColumn("past_damage", boolean, "Records before it are lost, so it cannot be verified, and trial_index does not count any trials that they held")), union))
+	for i := 0; i < len(alike) && err == nil; i++ {
+		s := alike[i]
+		err = visit(ctx, s, (&tidySteps{tidy: t, session: s}).add, func() error {
+			err := writeTrials(trials, union, s)
+			for _, derived := range s.Tables() {
+				err = cmp.Or(err, t.writeDerived(s, derived))
 			}
-		}
+			return err
+		})
 	}
-	return nil
+	return err
 }
 
 // ownColumns leaves out those that sessionColumns has, and returns the places of the rest.
@@ -133,11 +133,10 @@ func pick(into, cells []any, places []int) []any {
 	return into
 }
 
-// writeTrials gives the table every column that any of the sessions has, since settings can add some.
-func (t *tidy) writeTrials(alike []*sessions.Review) error {
-	var union []column
+// unionOf lists every column that any of the sessions has, since settings can add some.
+func (t *tidy) unionOf(alike []*sessions.Review) (union []column) {
 	for _, s := range alike {
-		own, _ := ownColumns(typed(s.Columns, slices.Values(s.Trials)))
+		own, _ := ownColumns(t.columns[s])
 		for _, c := range own {
 			if i := slices.IndexFunc(union, func(other column) bool { return other.Name == c.Name }); i < 0 {
 				union = append(union, c)
@@ -146,21 +145,19 @@ func (t *tidy) writeTrials(alike []*sessions.Review) error {
 			}
 		}
 	}
-	ours := append(sessionColumns(), trialIndex(), seconds("recorded_s", "When the trial was recorded, on the sitting's clock"))
-	table, err := t.open("trials", "trials", after(ours, union))
-	if err != nil {
-		return err
+	return union
+}
+
+func writeTrials(table sink, union []column, s *sessions.Review) error {
+	var places []int
+	for _, c := range union {
+		places = append(places, slices.IndexFunc(s.Columns, func(other protocol.Column) bool { return other.Name == c.Name }))
 	}
-	for _, s := range alike {
-		var places []int
-		for _, c := range union {
-			places = append(places, slices.IndexFunc(s.Columns, func(other protocol.Column) bool { return other.Name == c.Name }))
-		}
-		for i, trial := range s.Trials {
-			row := append(sessionCells(s), int64(i+1), s.Recorded[i].Time.Seconds())
-			if err := table.add(pick(row, trial, places)); err != nil {
-				return err
-			}
+	row := slices.Grow(sessionCells(s), 3+len(union))
+	for i, trial := range s.Trials {
+		pastDamage := len(s.Gaps) > 0 && i >= s.Gaps[0].Trials
+		if err := table.add(pick(append(row, int64(i+1), s.Recorded[i].Time.Seconds(), pastDamage), trial, places)); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -40,7 +40,7 @@ func stepColumns(table string) []column {
 		seconds("arrived_s", "When handeye first held it"),
 		newColumn("device_time_ns", integer, "The device's own stamp, if it has a clock"),
 	}
-	valid := []column{newColumn("valid", boolean, "0 if the device had lost track, which leaves the values empty")}
+	valid := []column{newColumn("valid", boolean, "0 if the device had lost track or its time is in doubt, which leaves the values empty")}
 	onset := seconds("time_s", "When the scene appeared, on the sitting's clock, without the display's latency")
 	onGlass := axes("*_cm", "xy", "From the screen's centre: x is rightward and y is up")
 	switch table {
@@ -64,7 +64,7 @@ func stepColumns(table string) []column {
 			onGlass, []column{newColumn("size_cm", number, "A flat item's diameter or width, or a text's em")},
 			axes("*_m", "xyz", "A solid's centre: "+room), []column{newColumn("head_fixed", boolean, "The solid's place is in the head's frame")})
 	}
-	return slices.Concat(stamps, []column{newColumn("kind", text, "Such as key_down, light_on, marker_sent, device_lost or overflow"), newColumn("name", text, "The key, or what happened in words"),
+	return slices.Concat(stamps, []column{newColumn("kind", text, "Such as key_down, light_on, marker_sent, device_lost, overflow, retraction, or damage where part of the journal is lost"), newColumn("name", text, "The key, or what happened in words"),
 		newColumn("id", integer, "A marker's code, or a count of events or samples"), uncertainColumn()})
 }
 

@@ -35,6 +35,9 @@ type header struct {
 // flagScene marks steps among which is a scene, so that a reader finds what was on screen without decoding.
 const flagScene = 1
 
+// flagCalm marks steps among which is no overflow. The first release never set it.
+const flagCalm = 2
+
 func (h header) put(into []byte) {
 	order := binary.LittleEndian
 	into = append(append(into[:0], marker...), byte(h.kind))

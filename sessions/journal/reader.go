@@ -16,7 +16,9 @@ type Record struct {
 	Offset int64
 	// HasScene is set for steps among which is a scene.
 	HasScene bool
-	seeker   *Seeker
+	// Calm is set for steps that are known to hold no overflow.
+	Calm   bool
+	seeker *Seeker
 }
 
 // Decode reads the payload into the type that its kind names.
@@ -159,7 +161,7 @@ func (r *Reader) follows(next *loaded) bool {
 }
 
 func (r *Reader) accept(next *loaded) (Record, error) {
-	record := Record{Kind: next.kind, Time: next.time, Offset: next.offset, HasScene: next.flags&flagScene != 0, seeker: &r.seeker}
+	record := Record{Kind: next.kind, Time: next.time, Offset: next.offset, HasScene: next.flags&flagScene != 0, Calm: next.flags&flagCalm != 0, seeker: &r.seeker}
 	sound, from := r.follows(next), r.end
 	r.records, r.end, r.Flips = next.number+1, next.offset+headerSize+int64(next.length), append(r.Flips, next.flips...)
 	if sound {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/klauspost/compress/zlib"
 
+	"handeye/input"
 	"handeye/units"
 )
 
@@ -54,8 +55,12 @@ func (w *Writer) Write(kind Kind, at units.Time, value any) error {
 		return fmt.Errorf("a journal record of %d bytes is over the limit of %d", w.plain.Len(), MaxRecord)
 	}
 	var flags byte
-	if steps, _ := value.([]Step); slices.ContainsFunc(steps, func(s Step) bool { return s.Scene != nil }) {
-		flags = flagScene
+	steps, areSteps := value.([]Step)
+	if slices.ContainsFunc(steps, func(s Step) bool { return s.Scene != nil }) {
+		flags |= flagScene
+	}
+	if areSteps && !slices.ContainsFunc(steps, func(s Step) bool { return s.Event != nil && s.Event.Kind == input.Overflow }) {
+		flags |= flagCalm
 	}
 	header{kind, w.next, at, uint32(len(payload)), crc32.ChecksumIEEE(payload), flags}.put(record)
 	w.next++

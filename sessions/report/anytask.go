@@ -29,8 +29,8 @@ func (g *group) anyResults(s *section, p *part) string {
 	s.tile(percent(g.main.each("hit", sample.mean).mean()), "hits")
 	s.tile(suffixed(fixed(g.main.each(reaction, sample.median).mean(), 0), " ms"), "median reaction time")
 	for _, session := range g.sessions {
-		if summary := session.Summary(); summary != "" {
-			p.Blocks = append(p.Blocks, block{Listing: &listing{"The task's summary of " + session.Title(), summary, len(g.sessions) == 1}})
+		if session.summary != "" {
+			p.Blocks = append(p.Blocks, block{Listing: &listing{"The task's summary of " + session.Title(), session.summary, len(g.sessions) == 1}})
 		}
 	}
 	columns := g.sessions[0].Columns

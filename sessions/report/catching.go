@@ -6,11 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"handeye/model/resample"
-	"handeye/protocol"
-	"handeye/sessions"
 	"handeye/sessions/analysis"
-	"handeye/units"
 )
 
 // throws are a group's main ones, counted as the task counts them.
@@ -39,10 +35,13 @@ func catchingMeasures() []measure {
 	}
 }
 
-// finalTrials has gaze as it was scored afterwards, with interpolated calibrations, if the session was replayed.
-func finalTrials(s *sessions.Review) sheet {
-	trials, final := trialsOf(s), derived(s, "final_scores")
-	if len(final) != len(trials) || len(final) == 0 {
+// hasFinalScores is false for a session that could not be replayed to its end.
+func (s *session) hasFinalScores() bool { return len(s.final) == len(s.trials) }
+
+// finalTrials has gaze as it was scored afterwards, with interpolated calibrations, or failing that as it was live.
+func (s *session) finalTrials() sheet {
+	trials, final := slices.Clone(s.trials), s.final
+	if !s.hasFinalScores() || len(final) == 0 {
 		return trials
 	}
 	places := maps.Clone(trials[0].places)
@@ -79,8 +78,11 @@ func (t throws) means() (cells []string) {
 
 func (g *group) catchingResults(s *section, p *part) throws {
 	var main sheet
+	var scoredLive []string
 	for _, session := range g.sessions {
-		main = append(main, finalTrials(session).without("practice", 1)...)
+		if main = append(main, session.finalTrials().without("practice", 1)...); !session.hasFinalScores() {
+			scoredLive = append(scoredLive, session.Title())
+		}
 	}
 	t := throws{main.without("repeated", 1), main.with("tracking_ok", 1), len(main.byParticipant()) > 1}
 	over := "throws"
@@ -108,11 +110,14 @@ func (g *group) catchingResults(s *section, p *part) throws {
 	}
 	summary.Notes = []string{"Displacements are over the blank; speed, error and gain are at the reappearance. Gaze is scored with calibrations interpolated in time. " +
 		"A throw that lost tracking is left out of these, and out of the catch rate if it was repeated. One with spoiled timing is kept."}
+	if scoredLive != nil {
+		summary.Notes = append(summary.Notes, "Gaze has its live scores instead, from the latest calibration, where a session could not be replayed to its end: "+listed(scoredLive, "and")+".")
+	}
 	p.table(summary)
 
 	g.charts(p, "By the timing of the blank: means and standard errors over "+over,
 		t.byTiming("caught", "Catch rate"), t.byTiming("gaze_displacement_ratio", "Gaze displacement ratio"), t.byTiming("pursuit_gain", "Pursuit gain"))
-	travel, distance := g.gazeCourse()
+	travel, distance := g.gazeCharts()
 	g.charts(p, "Mean gaze through the blank (to the dashed line), and where the ball passed the paddle", travel, distance,
 		analysis.Chart{Across: "Rightward (cm)", Up: "Upward (cm)", Square: true, Series: outcomeClouds(t.judged, "caught", "caught", "missed", "offset_x_cm", "offset_y_cm")})
 
@@ -162,72 +167,6 @@ func (t throws) byTiming(column, name string) analysis.Chart {
 		chart.Series = append(chart.Series, series)
 	}
 	return chart
-}
-
-// sight is the directions of ball and gaze from the head, in the room's axes.
-type sight struct{ ball, gaze units.Vec3 }
-
-// sightsOf gives the frames of each throw in turn, without holding a session's.
-func sightsOf(s *sessions.Review, use func(trial int, frames []sight)) {
-	i := slices.IndexFunc(s.Tables(), func(t protocol.Table) bool { return t.Name == "frames" })
-	if i < 0 {
-		return
-	}
-	table, trial := s.Tables()[i], 0
-	r, frames := row{places: placesOf(table.Columns)}, []sight(nil)
-	vector := func(x, y, z string) units.Vec3 { return units.Vec3{r.number(x), r.number(y), r.number(z)} }
-	for one := range table.Rows {
-		if r.cells = protocol.Cells(one); r.number("frame") == 0 && frames != nil {
-			use(trial, frames)
-			trial, frames = trial+1, frames[:0]
-		}
-		head := units.Rotation{W: r.number("head_qw"), V: vector("head_qx", "head_qy", "head_qz")}
-		frames = append(frames, sight{vector("ball_x", "ball_y", "ball_z").Sub(vector("head_x", "head_y", "head_z")), head.Rotate(vector("eye_x", "eye_y", "eye_z"))})
-	}
-	if frames != nil {
-		use(trial, frames)
-	}
-}
-
-// gazeCourse follows ball and gaze from the blank's onset until a little after its end.
-func (g *group) gazeCourse() (travel, distance analysis.Chart) {
-	const after = 100 // ms
-	step := float64(units.InMilliseconds(resample.FrameTime(1)))
-	blank := numberOf(g.settings["timing.blank_ms"])
-	if !(blank > 0) {
-		return travel, distance
-	}
-	var courses [3][]sample
-	for i := range courses {
-		courses[i] = make([]sample, int((blank+after)/step)+1)
-	}
-	for _, s := range g.sessions {
-		trials := trialsOf(s)
-		sightsOf(s, func(trial int, frames []sight) {
-			r := trials[trial]
-			if r.number("practice") == 1 || r.number("tracking_ok") != 1 {
-				return
-			}
-			frames = frames[min(int(r.number("pre_blank_ms")/step+0.5), len(frames)):]
-			for n, f := range frames[:min(len(frames), len(courses[0]))] {
-				for i, angle := range []units.Degrees{units.AngleBetween(frames[0].ball, f.ball), units.AngleBetween(frames[0].gaze, f.gaze), units.AngleBetween(f.gaze, f.ball)} {
-					if isKnown(f.gaze.Len()) && isKnown(float64(angle)) {
-						courses[i][n] = append(courses[i][n], float64(angle))
-					}
-				}
-			}
-		})
-	}
-	line := func(name string, colour int, course []sample) analysis.Series {
-		series := analysis.Series{Name: name, Colour: colour, Style: analysis.Line}
-		for n, angles := range course {
-			series.Points = append(series.Points, analysis.Point{X: float64(n) * step, Y: angles.mean()})
-		}
-		return series
-	}
-	const across = "From the blank's onset (ms)"
-	return analysis.Chart{Across: across, Up: "Displacement (°)", Marks: []float64{blank}, Series: []analysis.Series{line("ball", 1, courses[0]), line("gaze", 0, courses[1])}},
-		analysis.Chart{Across: across, Up: "From gaze to the ball (°)", Guides: []float64{0}, Marks: []float64{blank}, Series: []analysis.Series{line("", 0, courses[2])}}
 }
 
 func (g *group) catchingProcedure(t throws) string {

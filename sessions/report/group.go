@@ -19,7 +19,7 @@ type group struct {
 	simulated, pilot bool
 	// settings holds the first session's, by dotted key.
 	settings settings
-	sessions []*sessions.Review
+	sessions []*session
 	// trials is all of them, and main those that are not practice.
 	trials, main sheet
 }
@@ -89,14 +89,14 @@ func (s settings) differences(other settings) []string {
 }
 
 // groupsOf puts real sessions first, and pilots after their study.
-func groupsOf(reviews []*sessions.Review) (groups []*group) {
-	for _, s := range reviews {
-		own := &group{name: s.ProtocolName(), task: s.Header.Task, simulated: s.Header.Simulated != nil, pilot: s.Header.Plan.Trials > 0, settings: settingsOf(s)}
+func groupsOf(all []*session) (groups []*group) {
+	for _, s := range all {
+		own := &group{name: s.ProtocolName(), task: s.Header.Task, simulated: s.Header.Simulated != nil, pilot: s.Header.Plan.Trials > 0, settings: s.settings}
 		i := slices.IndexFunc(groups, func(g *group) bool { return g.rank() == own.rank() && len(g.settings.differences(own.settings)) == 0 })
 		if i < 0 {
 			i, groups = len(groups), append(groups, own)
 		}
-		groups[i].sessions, groups[i].trials = append(groups[i].sessions, s), append(groups[i].trials, trialsOf(s)...)
+		groups[i].sessions, groups[i].trials = append(groups[i].sessions, s), append(groups[i].trials, s.trials...)
 	}
 	for _, g := range groups {
 		g.main = g.trials.without("practice", 1)
@@ -133,27 +133,26 @@ func (g *group) participants() int {
 	return len(codes)
 }
 
+func (g *group) damaged() (count int) {
+	for _, s := range g.sessions {
+		if s.Damaged {
+			count++
+		}
+	}
+	return count
+}
+
 // label names a session in a table, and is empty if there is no other to tell it from.
-func (g *group) label(s *sessions.Review) string {
+func (g *group) label(s *session) string {
 	if len(g.sessions) == 1 {
 		return ""
 	}
 	return s.Title()
 }
 
-// sitting is one of a group's, with its trials.
-type sitting struct {
-	*sessions.Sitting
-	session *sessions.Review
-	trials  sheet
-}
-
 func (g *group) sittings() (all []sitting) {
 	for _, s := range g.sessions {
-		trials := trialsOf(s)
-		for _, one := range s.Sittings {
-			all = append(all, sitting{one, s, trials.with("sitting", float64(one.Number))})
-		}
+		all = append(all, s.sittings...)
 	}
 	return all
 }

@@ -6,7 +6,15 @@ import (
 	"html/template"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
+
+	"handeye/internal/disk"
+)
+
+const (
+	mostPictures     = 20
+	largestModelFile = 4 << 20
 )
 
 // picture is a figure from a file. A browser runs nothing in an image, whatever the file holds.
@@ -20,22 +28,23 @@ func modelSection(folder string) (*section, error) {
 	if folder == "" {
 		return nil, nil
 	}
-	files := os.DirFS(folder)
-	results, err := fs.ReadFile(files, "lstm-results.txt")
+	results, err := disk.ReadFile(filepath.Join(folder, "lstm-results.txt"), largestModelFile)
 	if err != nil {
 		return nil, fmt.Errorf("%s has no results of training (%w): give --model a folder in which `handeye train` has finished", folder, err)
 	}
 	s := &section{Title: "LSTM model", Subtitle: "From a folder that training wrote, and of the throws that it was given.", Simulated: strings.Contains(string(results), "SIMULATED")}
 	p := s.part("Prediction through the blank")
 	p.Blocks = append(p.Blocks, block{Listing: &listing{"Errors on the test throws", string(results), true}})
-	names, _ := fs.Glob(files, "lstm-fig*.svg") // the pattern is well formed
-	if len(names) == 0 {
+	names, _ := fs.Glob(os.DirFS(folder), "lstm-fig*.svg") // the pattern is well formed
+	if len(names) > mostPictures {
+		return nil, fmt.Errorf("%s has over %d figures, which is more than training writes: move the others away", folder, mostPictures)
+	} else if len(names) == 0 {
 		p.say("The folder has no figures as SVG.")
 	}
 	for _, name := range names {
-		drawing, err := fs.ReadFile(files, name)
+		drawing, err := disk.ReadFile(filepath.Join(folder, name), largestModelFile)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("%w: a figure that training wrote is a file of at most %d MiB, so move this one away", err, largestModelFile>>20)
 		}
 		number, about, _ := strings.Cut(strings.TrimSuffix(strings.TrimPrefix(name, "lstm-fig"), ".svg"), "-")
 		p.Blocks = append(p.Blocks, block{Picture: &picture{

@@ -49,7 +49,10 @@ func (g *group) who() string {
 	if words += ", in " + counted(len(g.sessions), "session"); unfinished > 0 {
 		words += fmt.Sprintf(" (%d unfinished)", unfinished)
 	}
-	return words + " run by handeye " + listed(programs, "and") + "."
+	if words += " run by handeye " + listed(programs, "and") + "."; g.damaged() > 0 {
+		words += " Part of the record of " + counted(g.damaged(), "session") + " was lost to damage, and only whole trials were used."
+	}
+	return words
 }
 
 func (g *group) apparatus() string {

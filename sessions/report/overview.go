@@ -13,14 +13,14 @@ import (
 
 const dayAndTime = "2006-01-02 15:04"
 
-func newPage(ctx context.Context, study string, reviews []*sessions.Review, leftOut []string) (*page, error) {
-	p := &page{Title: study, Subtitle: "A study of " + counted(len(reviews), "session"), Program: sessions.Version(), Sessions: *sessionsTable(reviews)}
-	if s := reviews[0]; len(reviews) == 1 {
+func newPage(ctx context.Context, study string, studied []*session, leftOut []string) (*page, error) {
+	p := &page{Title: study, Subtitle: "A study of " + counted(len(studied), "session"), Program: sessions.Version(), Sessions: *sessionsTable(studied)}
+	if s := studied[0]; len(studied) == 1 {
 		p.Title = s.Header.Plan.Participant + ", " + s.Name
 		p.Subtitle = fmt.Sprintf("A session of the %s task, begun on %s with seed %d", s.Header.Task, s.Header.Created.Format("2 January 2006"), s.Header.Plan.Seed)
 	}
 	simulated := 0
-	for _, s := range reviews {
+	for _, s := range studied {
 		if p.Alerts = append(p.Alerts, alerts(s)...); s.Header.Simulated != nil {
 			simulated++
 		}
@@ -28,12 +28,12 @@ func newPage(ctx context.Context, study string, reviews []*sessions.Review, left
 	for _, why := range leftOut {
 		p.Alerts = append(p.Alerts, "Not in this report: "+why+".")
 	}
-	if simulated == len(reviews) {
+	if simulated == len(studied) {
 		p.Simulated = "SIMULATED: no person made this data."
 	} else if simulated > 0 {
-		p.Simulated = fmt.Sprintf("SIMULATED sessions: %d of the %d. They are reported apart, and never pooled with real ones.", simulated, len(reviews))
+		p.Simulated = fmt.Sprintf("SIMULATED sessions: %d of the %d. They are reported apart, and never pooled with real ones.", simulated, len(studied))
 	}
-	groups := groupsOf(reviews)
+	groups := groupsOf(studied)
 	for _, g := range groups {
 		s, err := g.section(ctx, groups)
 		if err != nil {
@@ -44,7 +44,7 @@ func newPage(ctx context.Context, study string, reviews []*sessions.Review, left
 	return p, nil
 }
 
-func alerts(s *sessions.Review) (all []string) {
+func alerts(s *session) (all []string) {
 	for _, problem := range s.Problems {
 		all = append(all, s.Title()+": "+problem+".")
 	}
@@ -57,7 +57,7 @@ func alerts(s *sessions.Review) (all []string) {
 	return all
 }
 
-func overridesOf(all ...*sessions.Review) string {
+func overridesOf(all ...*session) string {
 	var overrides []string
 	for _, s := range all {
 		for _, sitting := range s.Sittings {
@@ -68,12 +68,12 @@ func overridesOf(all ...*sessions.Review) string {
 }
 
 // payOf returns a session's points and what they are worth, in units of 100 cents. Either may be NaN.
-func payOf(s *sessions.Review) (points, pay float64) {
+func payOf(s *session) (points, pay float64) {
 	points, pay = math.NaN(), math.NaN()
-	if trials := trialsOf(s); len(trials) > 0 {
-		points = trials[len(trials)-1].number("total_points")
+	if len(s.trials) > 0 {
+		points = s.trials[len(s.trials)-1].number("total_points")
 	}
-	for key, value := range settingsOf(s) {
+	for key, value := range s.settings {
 		if cents := numberOf(value); strings.HasSuffix(key, ".cents_per_point") && cents > 0 {
 			pay = math.Round(max(points, 0)*cents) / 100
 		}
@@ -81,12 +81,14 @@ func payOf(s *sessions.Review) (points, pay float64) {
 	return points, pay
 }
 
-func sessionsTable(reviews []*sessions.Review) *table {
+func sessionsTable(studied []*session) *table {
 	t := newTable("Sessions", "participant", "session", "begun", "state", "order", "trials", "minutes", "points", "pay owed")
 	var owed sample
-	for _, s := range reviews {
+	for _, s := range studied {
 		state := "complete"
-		if !s.Complete() {
+		if s.Damaged {
+			state = "DAMAGED"
+		} else if !s.Complete() {
 			state = "unfinished"
 		}
 		if s.Header.Plan.Trials > 0 {
@@ -108,12 +110,12 @@ func sessionsTable(reviews []*sessions.Review) *table {
 	if len(owed) > 1 {
 		t.Notes = append(t.Notes, fmt.Sprintf("Pay owed in all: %.2f.", owed.mean()*float64(len(owed))))
 	}
-	t.dropEmptyColumns()
+	t.finish()
 	return t
 }
 
 // length runs from each sitting's start to its last trial, on the sitting's own clock.
-func length(s *sessions.Review) (total time.Duration) {
+func length(s *session) (total time.Duration) {
 	for i, at := range s.Recorded {
 		if i+1 == len(s.Recorded) || s.Recorded[i+1].Sitting != at.Sitting {
 			total += at.Time.Sub(at.Sitting.Clock)
@@ -132,14 +134,17 @@ func (g *group) section(ctx context.Context, all []*group) (*section, error) {
 		for _, session := range g.sessions {
 			titles = append(titles, session.Title())
 		}
-		s.Subtitle = strings.Join(titles, ", ") + "."
+		s.Subtitle = someOf(titles) + "."
 	}
 	if first := all[slices.IndexFunc(all, func(other *group) bool { return other.rank() == g.rank() })]; first != g {
 		s.Title += ", other settings"
 		s.Subtitle += " Kept apart for a difference in " + listed(g.settings.differences(first.settings), "and") + "."
 	}
-	if len(g.sessions) > 1 {
-		s.tile(fmt.Sprint(g.participants()), "participants")
+	if people := g.participants(); people > 1 {
+		s.tile(fmt.Sprint(people), "participants")
+	}
+	if damaged := g.damaged(); damaged > 0 {
+		s.Tiles = append(s.Tiles, tile{fmt.Sprint(damaged), "of the sessions lost data to damage", true})
 	}
 	s.tile(g.main.count(), "main trials")
 	var procedure string

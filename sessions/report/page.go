@@ -22,6 +22,12 @@ var (
 	style string
 )
 
+const (
+	// A table of more than tallTable rows scrolls in a box of its own. Rows past mostRows are left out.
+	tallTable = 24
+	mostRows  = 5000
+)
+
 // page is all that a report says. The template escapes every text in it.
 type page struct {
 	Title, Subtitle, Program string
@@ -63,12 +69,15 @@ type block struct {
 type table struct {
 	analysis.Table
 	// Bad marks rows, by number, that need attention.
-	Bad map[int]bool
+	Bad  map[int]bool
+	Tall bool
 }
 
 type figure struct {
 	analysis.Figure
 	SVG template.HTML
+	// Folded is set for one that goes on from the figure before, with further participants.
+	Folded bool
 }
 
 // listing is text that keeps its lines. It is folded away unless Open.
@@ -93,13 +102,15 @@ func (p *part) say(format string, values ...any) {
 }
 
 func newTable(title string, header ...string) *table {
-	return &table{analysis.Table{Title: title, Header: header}, map[int]bool{}}
+	return &table{Table: analysis.Table{Title: title, Header: header}, Bad: map[int]bool{}}
 }
 
 func (t *table) add(cells ...string) { t.Rows = append(t.Rows, cells) }
 
 func (t *table) addMarked(bad bool, cells ...string) {
-	t.Bad[len(t.Rows)] = bad
+	if bad {
+		t.Bad[len(t.Rows)] = true
+	}
 	t.add(cells...)
 }
 
@@ -115,15 +126,30 @@ func (t *table) dropEmptyColumns() {
 	}
 }
 
+// finish says of a long table what its first rows do not show.
+func (t *table) finish() {
+	if t.dropEmptyColumns(); len(t.Rows) <= tallTable {
+		return
+	}
+	t.Tall, t.Title = true, fmt.Sprintf("%s: %d rows", t.Title, len(t.Rows))
+	if len(t.Bad) > 0 {
+		t.Title += fmt.Sprintf(", %d marked for attention", len(t.Bad))
+	}
+	if len(t.Rows) > mostRows {
+		t.Rows, t.Notes = t.Rows[:mostRows], append(t.Notes, fmt.Sprintf("Only the first %d rows are here. Report on fewer sessions, or export them, for the rest.", mostRows))
+	}
+}
+
 // table leaves out one with no rows.
 func (p *part) table(t *table) {
-	if t.dropEmptyColumns(); len(t.Rows) > 0 {
+	if t.finish(); len(t.Rows) > 0 {
 		p.Blocks = append(p.Blocks, block{Table: t})
 	}
 }
 
 func (p *part) figure(f analysis.Figure) {
-	p.Blocks = append(p.Blocks, block{Figure: &figure{Figure: f}})
+	goesOn := slices.ContainsFunc(p.Blocks, func(b block) bool { return b.Figure != nil && b.Figure.Title == f.Title })
+	p.Blocks = append(p.Blocks, block{Figure: &figure{Figure: f, Folded: goesOn}})
 }
 
 // charts makes a figure of those that have a point to show. Each is marked if simulated, as it may be copied out.

@@ -23,6 +23,9 @@ func (g *group) pointingResults(ctx context.Context, s *section, p *part) error 
 	s.tile(percent(g.main.each("hit", sample.mean).mean()), "hits")
 	s.tile(suffixed(fixed(g.main.each("movement_time_ms", sample.median).mean(), 0), " ms"), "median movement time")
 
+	if g.participants() > 1 {
+		p.table(g.conditionMeans())
+	}
 	outcomes := []string{"hit", "miss", "late", "early", "none"}
 	t := newTable("Outcomes of the main trials, and medians", slices.Concat([]string{"participant", "condition", "trials"}, outcomes, []string{"movement (ms)", "reaction (ms)", "error (°)"})...)
 	for _, person := range g.main.byParticipant() {
@@ -42,6 +45,18 @@ func (g *group) pointingResults(ctx context.Context, s *section, p *part) error 
 		return strings.HasPrefix(name, "reach_") || strings.HasPrefix(name, "saccade_")
 	}))
 	return g.beliefModel(ctx, s)
+}
+
+func (g *group) conditionMeans() *table {
+	t := newTable("By condition: means over participants", "condition", "participants", "hits", "median movement (ms)", "median reaction (ms)", "median error (°)")
+	for _, condition := range g.main.by("condition") {
+		medians := func(column string, places int) string {
+			return condition.rows.each(column, sample.median).withSD(decimals(places))
+		}
+		hits := condition.rows.each("hit", sample.mean)
+		t.add(condition.name, fmt.Sprint(len(hits)), hits.withSD(percent), medians("movement_time_ms", 0), medians("reaction_time_ms", 0), medians("error_deg", 2))
+	}
+	return t
 }
 
 // hitsByBlock counts blocks within each condition, since the order of conditions is balanced.

@@ -12,15 +12,16 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
 
 	"handeye/internal/disk"
 	"handeye/protocol/catalog"
 	"handeye/sessions"
 )
+
+// mostTrials bounds the memory of a study's report. One session is always taken.
+const mostTrials = 1_000_000
 
 // Request says what to report on.
 type Request struct {
@@ -39,30 +40,18 @@ func Write(ctx context.Context, request Request, results, messages io.Writer, ow
 	if err != nil {
 		return err
 	}
-	reviews, unreadable, copies, err := sessions.ReadReviews(ctx, folder, own...)
-	if err != nil {
-		return err
-	}
 	replaces, err := replaceable(path)
 	if err != nil {
 		return fmt.Errorf("%w: name another file with --out", err)
 	}
-	workers, stopped := errgroup.WithContext(ctx)
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for _, s := range reviews {
-		// All that is reported of pointing is in its trials, so its samples need no decoding.
-		if s.Header.Task != "pointing" {
-			workers.Go(func() error { return s.Replay(stopped, nil) })
-		}
-	}
-	if err := workers.Wait(); err != nil {
+	studied, leftOut, err := read(ctx, folder, own)
+	if err != nil {
 		return err
 	}
-	leftOut := slices.Concat(unreadable, copies)
 	for _, why := range leftOut {
 		fmt.Fprintln(messages, why)
 	}
-	for _, s := range reviews {
+	for _, s := range studied {
 		for _, problem := range s.Problems {
 			fmt.Fprintf(messages, "%s: %s.\n", s.Dir, problem)
 		}
@@ -71,7 +60,7 @@ func Write(ctx context.Context, request Request, results, messages io.Writer, ow
 	if err != nil {
 		return err
 	}
-	p, err := newPage(ctx, filepath.Base(absolute), reviews, leftOut)
+	p, err := newPage(ctx, filepath.Base(absolute), studied, leftOut)
 	if err != nil {
 		return err
 	}
@@ -89,16 +78,46 @@ func Write(ctx context.Context, request Request, results, messages io.Writer, ow
 	return nil
 }
 
+// read keeps no more tasks in memory than there are cores.
+func read(ctx context.Context, folder string, own []catalog.Entry) (studied []*session, leftOut []string, err error) {
+	var mutex sync.Mutex
+	kept, trials := map[*sessions.Review]*session{}, 0
+	reviews, unreadable, copies, err := sessions.ReadReviews(ctx, folder, func(ctx context.Context, review *sessions.Review) error {
+		// All that is reported of pointing is in its trials, so its samples need no decoding.
+		if review.Header.Task != "pointing" {
+			if err := review.Replay(ctx); err != nil {
+				return err
+			}
+		}
+		s, err := newSession(ctx, review)
+		mutex.Lock()
+		defer mutex.Unlock()
+		if kept[review], trials = s, trials+len(review.Trials); trials > mostTrials && len(kept) > 1 {
+			return fmt.Errorf("%s holds over %d trials, which is the most for one report: report on a part of it, or use export", folder, mostTrials)
+		}
+		return err
+	}, own...)
+	for _, review := range reviews {
+		studied = append(studied, kept[review])
+	}
+	return studied, slices.Concat(unreadable, copies), err
+}
+
 // Session is a sessions.Reporter.
-func Session(path string, session *sessions.Review) error {
+func Session(path string, review *sessions.Review) error {
 	if _, err := replaceable(path); err != nil {
 		return err
 	}
-	p, err := newPage(context.Background(), "", []*sessions.Review{session}, nil)
+	ctx := context.Background()
+	s, err := newSession(ctx, review)
 	if err != nil {
 		return err
 	}
-	return p.save(context.Background(), path)
+	p, err := newPage(ctx, "", []*session{s}, nil)
+	if err != nil {
+		return err
+	}
+	return p.save(ctx, path)
 }
 
 func (p *page) save(ctx context.Context, path string) error {
@@ -107,13 +126,10 @@ func (p *page) save(ctx context.Context, path string) error {
 		return err
 	}
 	if err = os.MkdirAll(filepath.Dir(path), 0o777); err == nil {
-		err = disk.Replace(path, func(out io.Writer) error {
-			_, err := out.Write(append(content, seal(content)...))
-			return err
-		})
+		err = disk.WriteFile(path, append(content, seal(content)...))
 	}
 	if err != nil {
-		return fmt.Errorf("%s cannot be written (%w): name a file of your own with --out", path, err)
+		return fmt.Errorf("%s cannot be written (%w): make room on its disk, or name another file with --out", path, err)
 	}
 	return nil
 }

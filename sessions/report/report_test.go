@@ -107,6 +107,39 @@ func TestTroublesAreShownAndTextStaysText(t *testing.T) {
 	}
 }
 
+func TestDroppedEventsAndDamageAreShown(t *testing.T) {
+	data, at := t.TempDir(), sessiontest.At
+	header := sessiontest.Header("P01", "hit")
+	header.Task = "pointing" // which is not replayed
+	j := sessiontest.New(t, data, header)
+	j.Sit(journal.Sitting{})
+	for i := range 4 {
+		j.Events(input.Event{Kind: input.Overflow, Source: "touch", Time: at(1), ID: 10 * i}, input.Event{Kind: input.Notice, Name: "overflow"})
+		j.Trial(at(2), true)
+	}
+	j.End(journal.Ending{Complete: true})
+	j.Close()
+	path := filepath.Join(j.Dir, "journal")
+	whole, _ := os.ReadFile(path)
+	records := strings.Split(string(whole), "\xffREC")
+	records[4] = "spoilt"
+	if err := os.WriteFile(path, []byte(strings.Join(records, "\xffREC")), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	_, text := reported(t, data)
+	says(t, text, "|events dropped|60|", "|touch|60|3|2, 3, 4|", "|DAMAGED|4|", "damaged from byte", "|0|damage|What the journal held", "1 session was lost to damage")
+}
+
+func TestALongTableIsCutAndSaysSo(t *testing.T) {
+	long := newTable("Notes", "text")
+	for i := range mostRows + 1 {
+		long.addMarked(i == mostRows, "note")
+	}
+	if long.finish(); len(long.Rows) != mostRows || long.Title != "Notes: 5001 rows, 1 marked for attention" || len(long.Notes) != 1 {
+		t.Errorf("%q has %d rows and the notes %q", long.Title, len(long.Rows), long.Notes)
+	}
+}
+
 func TestOnlyAnUntouchedReportIsReplaced(t *testing.T) {
 	data := t.TempDir()
 	catcher(t, data, "A", "", nil, 1, 1)
@@ -167,4 +200,10 @@ func TestAModelsFiguresComeInAsImages(t *testing.T) {
 	}
 	page, _ := os.ReadFile(filepath.Join(data, "report.html"))
 	says(t, string(page), `LSTM model <span class="badge">SIMULATED`, "Figure 4: error", ";base64,PHN2Zy8")
+	if err := os.Truncate(filepath.Join(model, "lstm-fig4-error.svg"), largestModelFile+1); err != nil {
+		t.Fatal(err)
+	}
+	if err := Write(t.Context(), request, io.Discard, io.Discard); err == nil || !strings.Contains(err.Error(), "at most 4 MiB") {
+		t.Errorf("with a huge figure: %v", err)
+	}
 }

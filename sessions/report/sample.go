@@ -9,7 +9,6 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"handeye/sessions"
 	"handeye/sessions/analysis"
 )
 
@@ -29,18 +28,28 @@ func (s sample) sd() float64 {
 
 func (s sample) standardError() float64 { return s.sd() / math.Sqrt(float64(len(s))) }
 
-// quantile interpolates as R and NumPy do.
-func (s sample) quantile(share float64) float64 {
+func (s sample) median() float64 {
 	if len(s) == 0 {
 		return math.NaN()
 	}
-	sorted := slices.Sorted(slices.Values(s))
-	whole, rest := math.Modf(share * float64(len(s)-1))
-	low, high := sorted[int(whole)], sorted[min(int(whole)+1, len(s)-1)]
-	return low + rest*(high-low)
+	sorted := slices.Clone(s)
+	slices.Sort(sorted)
+	return (sorted[(len(s)-1)/2] + sorted[len(s)/2]) / 2
 }
 
-func (s sample) median() float64 { return s.quantile(0.5) }
+func (s sample) least() float64 {
+	if len(s) == 0 {
+		return math.NaN()
+	}
+	return slices.Min(s)
+}
+
+func (s sample) greatest() float64 {
+	if len(s) == 0 {
+		return math.NaN()
+	}
+	return slices.Max(s)
+}
 
 // against is Student's two-sided test of the mean against a value.
 func (s sample) against(value float64) string {
@@ -57,7 +66,7 @@ func (s sample) against(value float64) string {
 
 // extent gives the least and the greatest, or one number if they read alike.
 func (s sample) extent(decimals int) string {
-	return strings.Join(slices.Compact([]string{fixed(s.quantile(0), decimals), fixed(s.quantile(1), decimals)}), " to ")
+	return strings.Join(slices.Compact([]string{fixed(s.least(), decimals), fixed(s.greatest(), decimals)}), " to ")
 }
 
 // decimals is enough to show the spread to three figures.
@@ -89,52 +98,10 @@ func (s sample) histogram(whole sample) []analysis.Point {
 	return points
 }
 
-func fixed(value float64, decimals int) string {
-	if !isKnown(value) {
-		return ""
-	}
-	return sessions.FormatCell(value, decimals)
-}
-
-// suffixed adds a unit to a number that is known.
-func suffixed(number, unit string) string {
-	if number == "" {
-		return ""
-	}
-	return number + unit
-}
-
-func percent(share float64) string { return suffixed(fixed(100*share, 1), "%") }
-
 // withSD gives the mean, and the SD in brackets if there is one.
 func (s sample) withSD(format func(float64) string) string {
 	if len(s) < 2 {
 		return format(s.mean())
 	}
 	return fmt.Sprintf("%s (SD %s)", format(s.mean()), format(s.sd()))
-}
-
-func decimals(places int) func(float64) string {
-	return func(value float64) string { return fixed(value, places) }
-}
-
-func counted(count int, noun string) string {
-	if count != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(count, " ", noun)
-}
-
-// listed joins the different words as a sentence would.
-func listed(words []string, last string) string {
-	var distinct []string
-	for _, word := range words {
-		if word != "" && !slices.Contains(distinct, word) {
-			distinct = append(distinct, word)
-		}
-	}
-	if n := len(distinct) - 1; n > 0 {
-		return strings.Join(distinct[:n], ", ") + " " + last + " " + distinct[n]
-	}
-	return strings.Join(distinct, "")
 }

@@ -8,14 +8,13 @@ import (
 	"strconv"
 
 	"handeye/protocol"
-	"handeye/sessions"
 )
 
 // sheet is rows from any number of sessions. A column that a session lacks is unknown in its rows.
 type sheet []row
 
 type row struct {
-	session *sessions.Review
+	session *session
 	places  map[string]int
 	cells   []any
 }
@@ -26,27 +25,6 @@ func placesOf(columns []protocol.Column) map[string]int {
 		places[c.Name] = i
 	}
 	return places
-}
-
-func trialsOf(s *sessions.Review) (rows sheet) {
-	places := placesOf(s.Columns)
-	for _, trial := range s.Trials {
-		rows = append(rows, row{s, places, trial})
-	}
-	return rows
-}
-
-// derived returns one of the task's further tables, or nothing.
-func derived(s *sessions.Review, name string) (rows sheet) {
-	for _, table := range s.Tables() {
-		if table.Name == name {
-			places := placesOf(table.Columns)
-			for one := range table.Rows {
-				rows = append(rows, row{s, places, protocol.Cells(one)})
-			}
-		}
-	}
-	return rows
 }
 
 func (r row) cell(name string) any {

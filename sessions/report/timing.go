@@ -44,6 +44,7 @@ func (g *group) timing(s *section) {
 		t.Notes = append(t.Notes, "A device lost the moment of a key or touch in "+counted(uncertain, "trial")+".")
 	}
 	p.table(t)
+	g.dropped(s, p)
 	g.intervals(p)
 	p.table(g.findings())
 }
@@ -72,7 +73,7 @@ func (g *group) intervals(p *part) {
 		errorOf := func(r row) float64 { return r.number(shown) - r.number(intended) }
 		for _, level := range g.intended(intended) {
 			if errs, achieved := level.rows.values(errorOf), level.rows.numbers(shown); len(errs) > 0 {
-				t.add(strings.TrimPrefix(strings.TrimSuffix(shown, "_ms"), "shown_"), level.rows.numbers(intended).extent(1), fixed(achieved.mean(), 2), fixed(achieved.sd(), 2), fixed(errs.quantile(0), 2), fixed(errs.quantile(1), 2))
+				t.add(strings.TrimPrefix(strings.TrimSuffix(shown, "_ms"), "shown_"), level.rows.numbers(intended).extent(1), fixed(achieved.mean(), 2), fixed(achieved.sd(), 2), fixed(errs.least(), 2), fixed(errs.greatest(), 2))
 			}
 		}
 		for i, r := range g.trials {
@@ -86,7 +87,7 @@ func (g *group) intervals(p *part) {
 		charts = append(charts, analysis.Chart{Across: "A trial's greatest error (ms)", Up: "Trials", Series: []analysis.Series{{Style: analysis.Bars, Points: sample(worst).histogram(worst)}}})
 	}
 	if light := g.trials.numbers("key_to_light_ms"); len(light) > 0 {
-		t.add("key_to_light", "0.0", fixed(light.mean(), 2), fixed(light.sd(), 2), fixed(light.quantile(0), 2), fixed(light.quantile(1), 2))
+		t.add("key_to_light", "0.0", fixed(light.mean(), 2), fixed(light.sd(), 2), fixed(light.least(), 2), fixed(light.greatest(), 2))
 		charts = append(charts, analysis.Chart{Across: "From the key to the first dot (ms)", Up: "Trials", Series: []analysis.Series{{Style: analysis.Bars, Points: light.histogram(light)}}})
 	}
 	p.table(t)

@@ -1,13 +1,10 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"handeye/protocol/calibration"
-	"handeye/protocol/pointing"
 	"handeye/sessions"
 	"handeye/sessions/journal"
 	"handeye/sessions/loop"
@@ -15,7 +12,7 @@ import (
 
 func (g *group) eyeCalibrations() (rows sheet) {
 	for _, s := range g.sessions {
-		rows = append(rows, derived(s, "calibrations")...)
+		rows = append(rows, s.calibrations...)
 	}
 	return rows
 }
@@ -48,7 +45,7 @@ func (g *group) calibration(p *part) {
 				for _, touch := range check.Touches {
 					errs = append(errs, touch.Error)
 				}
-				touches.addMarked(check.Outcome != "passed", append(place, check.Outcome, fixed(errs.mean(), 2), fixed(errs.quantile(1), 2), fixed(check.Tolerance, 2), "")...)
+				touches.addMarked(check.Outcome != "passed", append(place, check.Outcome, fixed(errs.mean(), 2), fixed(errs.greatest(), 2), fixed(check.Tolerance, 2), "")...)
 			} else if holds(note, loop.TouchCalibrationTopic, &recalibration) {
 				failed := recalibration.Map == nil
 				touches.addMarked(failed, append(place, map[bool]string{true: "not recalibrated", false: "recalibrated"}[failed], "", "", "", recalibration.Summary)...)
@@ -68,7 +65,7 @@ func holds(note sessions.Note, topic string, into any) bool {
 func (g *group) tracking(p *part) {
 	throws := newTable("Trials with a gap in tracking", "session", "trials", "with a gap", "share", "repeated", "what was lost")
 	for _, s := range g.sessions {
-		if trials := trialsOf(s); len(trials.numbers("tracking_ok")) > 0 {
+		if trials := s.trials; len(trials.numbers("tracking_ok")) > 0 {
 			lost := trials.with("tracking_ok", 0)
 			var causes []string
 			for _, cause := range lost.by("lost") {
@@ -80,7 +77,7 @@ func (g *group) tracking(p *part) {
 	}
 	p.table(throws)
 
-	streams := newTable("Each stream's samples", "session", "sitting", "stream", "rate (Hz)", "samples", "invalid", "lost", "late", "repeated", "garbled", "clock drift (ppm)", "faults")
+	streams := newTable("Each stream's samples", "session", "sitting", "stream", "rate (Hz)", "samples", "invalid", "lost", "late", "repeated", "garbled", "untimed", "clock drift (ppm)", "faults")
 	for _, one := range g.sittings() {
 		if one.Ending == nil {
 			if len(one.Setup.Streams) > 0 {
@@ -94,65 +91,8 @@ func (g *group) tracking(p *part) {
 				faults = append(faults, strings.TrimSuffix(fault.Problem, " ("+h.String()+")"))
 			}
 			streams.addMarked(faults != nil, g.label(one.session), fmt.Sprint(one.Number), h.Source, fixed(float64(h.Rate), 1), fmt.Sprint(h.Samples), percent(float64(h.Invalid)/float64(h.Samples)),
-				fmt.Sprint(h.Lost), fmt.Sprint(h.Late), fmt.Sprint(h.Repeated), fmt.Sprint(h.Garbled), fixed(h.DriftPPM, 0), strings.Join(faults, "; "))
+				fmt.Sprint(h.Lost), fmt.Sprint(h.Late), fmt.Sprint(h.Repeated), fmt.Sprint(h.Garbled), fmt.Sprint(h.Untimed), fixed(h.DriftPPM, 0), strings.Join(faults, "; "))
 		}
 	}
 	p.table(streams)
-}
-
-// log lists what was typed, and whatever broke a session's course.
-func (g *group) log(p *part) {
-	t := newTable("Notes, pauses and sittings", "session", "time", "after trial", "what", "text")
-	for _, s := range g.sessions {
-		type entry struct {
-			sessions.Occasion
-			what, text string
-			bad        bool
-		}
-		for _, one := range s.Sittings {
-			var entries []entry
-			for _, note := range s.Notes {
-				if note.Sitting == one {
-					if at, what, text := describeNote(s, note); what != "" {
-						entries = append(entries, entry{at, what, text, what == "device lost"})
-					}
-				}
-			}
-			slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(a.Time, b.Time) })
-			if one.Number > 1 {
-				entries = slices.Insert(entries, 0, entry{s.OccasionAt(one, one.Clock), "resumed", map[bool]string{true: "The rig had changed."}[one.RigChanged], false})
-			}
-			for _, e := range entries {
-				t.addMarked(e.bad, g.label(s), e.Wall().Format(dayAndTime+":05"), fmt.Sprint(e.Trials), e.what, e.text)
-			}
-			if done := fmt.Sprint(s.OccasionAt(one, 1<<63-1).Trials); one.Ending == nil {
-				t.addMarked(true, g.label(s), "", done, "no ending", "The sitting crashed, is still going on, or lost the end of its journal.")
-			} else if !one.Ending.Complete {
-				t.add(g.label(s), one.Ending.Ended.Format(dayAndTime+":05"), done, "stopped", one.Ending.Reason)
-			}
-		}
-	}
-	if p.table(t); len(t.Rows) == 0 {
-		p.say("No note was typed, and nothing was paused or stopped.")
-	}
-}
-
-// describeNote gives nothing for a note that is a task's own data, or is shown elsewhere.
-func describeNote(s *sessions.Review, note sessions.Note) (at sessions.Occasion, what, text string) {
-	var remark loop.Remark
-	var pause loop.Pause
-	var tailored pointing.Tailored
-	switch {
-	case holds(note, loop.RemarkTopic, &remark):
-		return s.OccasionAt(note.Sitting, remark.Time), "note", remark.Text
-	case holds(note, "tailored", &tailored):
-		return note.Occasion, "tailored", tailored.String()
-	case !holds(note, loop.PauseTopic, &pause):
-		return note.Occasion, "", ""
-	case len(pause.Lost) > 0:
-		return note.Occasion, "device lost", "Paused, waiting for the " + listed(pause.Lost, "and") + "."
-	case pause.Paused:
-		return note.Occasion, "paused", ""
-	}
-	return note.Occasion, "went on", ""
 }

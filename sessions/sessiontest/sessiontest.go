@@ -72,7 +72,7 @@ func (j *Journal) Sit(sitting journal.Sitting) {
 	j.sittings++
 	sitting.Number, sitting.Clock, sitting.Started, sitting.Program = j.sittings, Start, time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC), "test"
 	sitting.Setup.Screen, sitting.Setup.Touch = units.Screen{WidthCM: 40, HeightCM: 30, DistanceCM: 50}, input.FractionMap()
-	sitting.Setup.Display = display.Info{Name: "test", Period: 10 * time.Millisecond, Onsets: display.OnsetsFitted}
+	sitting.Setup.Display = display.Info{Name: "test", WidthPx: 1024, HeightPx: 768, Period: 10 * time.Millisecond, Onsets: display.OnsetsFitted}
 	j.check(j.writer.Write(journal.KindSitting, Start, &sitting))
 	j.Steps(journal.Step{})
 }

@@ -1,0 +1,49 @@
+package sessions
+
+import (
+	"cmp"
+	"context"
+
+	"handeye/input"
+	"handeye/sessions/journal"
+)
+
+// Overflow says that so many events from a source were dropped.
+type Overflow struct {
+	Occasion
+	Source string
+	Count  int
+}
+
+// suspect is a record that may hold an overflow, and the occasion at which it begins.
+type suspect struct {
+	Occasion
+	offset int64
+}
+
+// Overflows finds them all, without a replay.
+func (r *Review) Overflows(ctx context.Context) (all []Overflow, err error) {
+	scan, err := OpenScan(r.Dir)
+	if err != nil {
+		return nil, err
+	}
+	defer scan.Close()
+	seeker := scan.Reader.Seeker()
+	for _, record := range r.suspects {
+		var steps []journal.Step
+		mentioned, err := seeker.Mentions(record.offset, string(input.Overflow))
+		if mentioned {
+			err = seeker.Decode(record.offset, &steps)
+		}
+		if err := cmp.Or(err, context.Cause(ctx)); err != nil {
+			return nil, err
+		}
+		for _, step := range steps {
+			if e := step.Event; e != nil && e.Kind == input.Overflow {
+				all = append(all, Overflow{Occasion{record.Sitting, e.Time, record.Trials}, e.Source, e.ID})
+			}
+			record.Trials += len(step.Trials)
+		}
+	}
+	return all, nil
+}
