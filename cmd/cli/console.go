@@ -37,4 +37,6 @@ func consoleAt(address string) func() *exec.Cmd {
 // serveConsoleCommand is the console's own process, which a session starts and talks to.
 type serveConsoleCommand struct{ Address string }
 
-func (c *serveConsoleCommand) Run() error { return web.Console(c.Address, os.Stdin, os.Stdout) }
+func (c *serveConsoleCommand) Run(own ownTasks) error {
+	return web.Console(c.Address, os.Stdin, os.Stdout, own...)
+}

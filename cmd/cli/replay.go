@@ -21,8 +21,8 @@ type replayCommand struct {
 	Rig     string  `placeholder:"FILE" help:"With --window, the rig file. The default is rig.toml, if there is one here."`
 }
 
-func (c *replayCommand) Run(ctx context.Context) error {
-	session, err := archive.Open(c.Session)
+func (c *replayCommand) Run(ctx context.Context, own ownTasks) error {
+	session, err := archive.Open(c.Session, own...)
 	if err != nil {
 		return err
 	}

@@ -134,7 +134,7 @@ func TestTheViewerGoesThroughCatchingAndSavesAnAnimation(t *testing.T) {
 	}
 }
 
-func TestTheViewerOpensADamagedUnfinishedSession(t *testing.T) {
+func TestTheViewerOpensADamagedSession(t *testing.T) {
 	l := newTestLab(t)
 	const session = "data/P/pointing-01"
 	l.ok("simulate", "pointing", "--participant", "P", "--data", "data", "--trials", "40")
@@ -145,11 +145,11 @@ func TestTheViewerOpensADamagedUnfinishedSession(t *testing.T) {
 	viewer, tab := l.start("replay", session), newPage(t)
 	tab.open(viewer.address())
 	viewer.says("the journal is damaged from byte", 1)
-	viewer.says("unfinished", 1)
 	tab.shows("alerts", "DAMAGED")
-	tab.shows("alerts", "UNFINISHED")
 	tab.until("parseInt($('count').textContent) > 30")
-	tab.keys(kb.End)
+	tab.ask("document.querySelector('#log .bad a').click()")
+	tab.shows("scene", "DAMAGED")
+	tab.keys(kb.End + kb.ArrowLeft)
 	tab.shows("scene", "shown at 0:5")
 	tab.keys(kb.Home + kb.ArrowRight + kb.ArrowRight)
 	tab.shows("scene", "instructions")
@@ -193,4 +193,5 @@ func TestTheViewerDrawsAnyTaskFromItsScenesAndSamples(t *testing.T) {
 	tab.shows("title", "<i>P</i>")
 	tab.shows("rows", "<b>far</b>correct")
 	tab.shows("alerts", "crashed")
+	tab.shows("alerts", "cannot load the task")
 }

@@ -17,6 +17,7 @@ const (
 	commandsPerSecond = 5
 	commandsAtOnce    = 10
 	longestNote       = 2000
+	mostNotes         = 1000
 )
 
 // recalibrates names the device that a session's console can recalibrate, or is empty.
@@ -79,6 +80,9 @@ func (c *console) readCommand(w http.ResponseWriter, r *http.Request) (e input.E
 	}
 	if firstStop := e.Kind == input.Stop && !c.stopped.Swap(true); !firstStop && !c.pace.Allow() {
 		return refuse(http.StatusTooManyRequests, "over %d commands a second: wait a moment, and try again", commandsPerSecond)
+	}
+	if e.Kind == input.Remark && c.notes.Add(1) > mostNotes {
+		return refuse(http.StatusConflict, "a sitting takes %d notes, and this one has them: keep further ones elsewhere", mostNotes)
 	}
 	return e, 0, nil
 }

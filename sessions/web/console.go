@@ -13,6 +13,7 @@ import (
 	"github.com/fxamacker/cbor/v2"
 	"golang.org/x/time/rate"
 
+	"handeye/protocol/catalog"
 	"handeye/sessions/web/archive"
 	"handeye/sessions/web/feed"
 )
@@ -24,6 +25,7 @@ const farewell = time.Second
 type console struct {
 	pace    *rate.Limiter
 	stopped atomic.Bool
+	notes   atomic.Int32
 
 	sending  sync.Mutex
 	commands *cbor.Encoder
@@ -31,13 +33,16 @@ type console struct {
 	mutex   sync.Mutex
 	session *archive.Archive
 	live    live
+	// pages counts the streams, and pagesOn those to each computer.
+	pages   int
+	pagesOn map[string]int
 	// changed is closed, and replaced, at every change.
 	changed chan struct{}
 }
 
 // Console is the whole work of a console's process, which feed.Start runs. It returns when the feed ends.
-func Console(address string, fromSession io.Reader, toSession io.Writer) error {
-	c := &console{commands: cbor.NewEncoder(toSession), pace: rate.NewLimiter(commandsPerSecond, commandsAtOnce), changed: make(chan struct{})}
+func Console(address string, fromSession io.Reader, toSession io.Writer, own ...catalog.Entry) error {
+	c := &console{commands: cbor.NewEncoder(toSession), pace: rate.NewLimiter(commandsPerSecond, commandsAtOnce), pagesOn: map[string]int{}, changed: make(chan struct{})}
 	c.sending.Lock() // no command may come before the greeting
 	s, err := listen(address, "console.html", c.archive, func(routes *http.ServeMux) {
 		routes.HandleFunc("GET /api/live", c.serveLive)
@@ -48,7 +53,7 @@ func Console(address string, fromSession io.Reader, toSession io.Writer) error {
 	}
 	err = c.commands.Encode(feed.Greeting{URL: s.URL})
 	if c.sending.Unlock(); err == nil {
-		err = c.follow(cbor.NewDecoder(fromSession))
+		err = c.follow(cbor.NewDecoder(fromSession), own)
 	}
 	c.change(func() { c.live.Over = true })
 	ctx, cancel := context.WithTimeout(context.Background(), farewell)
@@ -74,7 +79,7 @@ func (c *console) change(apply func()) {
 	c.changed = make(chan struct{})
 }
 
-func (c *console) follow(messages *cbor.Decoder) error {
+func (c *console) follow(messages *cbor.Decoder, own []catalog.Entry) error {
 	var session *archive.Archive
 	for {
 		var message feed.Message
@@ -84,7 +89,7 @@ func (c *console) follow(messages *cbor.Decoder) error {
 		case err != nil && !ended:
 			return err
 		case message.Folder != "":
-			session, err = archive.Open(message.Folder)
+			session, err = archive.Open(message.Folder, own...)
 		case session != nil:
 			err = session.Follow()
 		default:

@@ -118,8 +118,6 @@ func TestOnlyThePageItselfIsAnswered(t *testing.T) {
 		{400, "api/command", `{"kind": "remark", "text": " "}`, nil},
 		{400, "api/command", `{"kind": "remark", "text": "` + strings.Repeat("é", longestNote+1) + `"}`, nil},
 		{400, "api/command", "stop", nil},
-		{400, "api/clip?from=0&to=3600", "", nil},
-		{400, "api/clip?from=NaN&to=1", "", nil},
 	} {
 		if got := s.ask(c.path, c.body, c.headers...).StatusCode; got != c.want {
 			t.Errorf("%s with %v got %d, not %d", c.path, c.headers, got, c.want)

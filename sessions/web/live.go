@@ -1,11 +1,7 @@
 package web
 
 import (
-	"encoding/json"
-	"fmt"
-	"net/http"
 	"slices"
-	"time"
 
 	"handeye/input"
 	"handeye/sessions/journal"
@@ -18,8 +14,6 @@ const (
 	keptFrames = 30
 	keptMarks  = 200
 	keptLines  = 200
-	// stallLimit is how long a page may leave its stream unread. It connects again by itself.
-	stallLimit = 10 * time.Second
 )
 
 // status is the present state of a sitting.
@@ -98,61 +92,6 @@ func (l *live) take(message *feed.Message, session *archive.Archive) {
 			l.Line = told.Text
 		} else {
 			l.lines.add(keptLines, line{Time: l.Now, Text: told.Text})
-		}
-	}
-}
-
-// update is one event of a page's stream: the present state, and all that the page has not yet been sent.
-type update struct {
-	Status json.RawMessage `json:"status"`
-	// Session and Recalibrates come once.
-	Session      *archive.Overview `json:"session,omitempty"`
-	Recalibrates string            `json:"recalibrates,omitempty"`
-	archive.Results
-	archive.Clip
-	Lines []line `json:"lines"`
-}
-
-// cursor counts what a page has been sent.
-type cursor struct {
-	greeted                             bool
-	trials, notes, frames, marks, lines int
-}
-
-func (c *console) next(seen *cursor) (u update, over bool, changed <-chan struct{}) {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	u.Status, _ = json.Marshal(c.live.status) // its numbers are finite
-	u.Frames, u.Marks, u.Lines = c.live.frames.since(&seen.frames), c.live.marks.since(&seen.marks), c.live.lines.since(&seen.lines)
-	if c.session != nil {
-		if !seen.greeted {
-			seen.greeted, u.Session, u.Recalibrates = true, c.session.Overview(), recalibrates(c.session)
-			u.Session.Results = archive.Results{}
-		}
-		u.Results = c.session.Since(seen.trials, seen.notes)
-		seen.trials, seen.notes = seen.trials+len(u.Trials), seen.notes+len(u.Notes)
-	}
-	return u, c.live.Over, c.changed
-}
-
-// serveLive streams at the page's own pace. Nothing is queued for it, so a slow page costs no memory.
-func (c *console) serveLive(w http.ResponseWriter, r *http.Request) {
-	w.Header().Set("Content-Type", "text/event-stream")
-	control := http.NewResponseController(w)
-	for seen := (cursor{}); ; {
-		u, over, changed := c.next(&seen)
-		text, err := json.Marshal(u)
-		if err == nil {
-			_ = control.SetWriteDeadline(time.Now().Add(stallLimit)) // every connection here supports it
-			_, err = fmt.Fprintf(w, "retry: 1000\ndata: %s\n\n", text)
-		}
-		if err != nil || control.Flush() != nil || over {
-			return
-		}
-		select {
-		case <-changed:
-		case <-r.Context().Done():
-			return
 		}
 	}
 }

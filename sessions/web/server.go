@@ -6,20 +6,20 @@ import (
 	"crypto/rand"
 	"crypto/subtle"
 	"embed"
-	"encoding/json"
 	"fmt"
 	"io/fs"
-	"math"
 	"net"
 	"net/http"
 	"net/netip"
 	"os"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"golang.org/x/net/netutil"
+	"golang.org/x/time/rate"
 
 	"handeye/sessions/web/archive"
 )
@@ -29,9 +29,12 @@ var embedded embed.FS
 
 const (
 	mostConnections = 64
-	// longestClip, in seconds, bounds the work and the memory of one request.
-	longestClip = 10
-	policy      = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+	// Commands do not count against these, so that no flood can keep a stop out.
+	requestsPerSecond = 500
+	requestsAtOnce    = 1000
+	// stallLimit is how long a client may take to send its request, or leave a part of the answer unread.
+	stallLimit = 10 * time.Second
+	policy     = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 )
 
 // server answers only at URL, whose path is a secret of this run.
@@ -40,6 +43,7 @@ type server struct {
 	URL string
 
 	routes *http.ServeMux
+	pace   *rate.Limiter
 	token  string
 	// name is the host that was asked for, besides which only addresses and localhost are accepted.
 	name string
@@ -53,13 +57,13 @@ func listen(address, page string, session func() *archive.Archive, more func(*ht
 	if err != nil {
 		return nil, fmt.Errorf("%w; give a free port or one of this computer's addresses, such as 8080 or 192.168.1.5:8080", err)
 	}
-	s := &server{routes: http.NewServeMux(), token: strings.ToLower(rand.Text()), name: host}
+	s := &server{routes: http.NewServeMux(), pace: rate.NewLimiter(requestsPerSecond, requestsAtOnce), token: strings.ToLower(rand.Text()), name: host}
 	bound := listener.Addr().(*net.TCPAddr)
 	if bound.IP.IsUnspecified() {
 		s.name, _ = os.Hostname() // without one, the computer's addresses still work
 	}
 	s.URL = fmt.Sprintf("http://%s/%s/", net.JoinHostPort(s.name, strconv.Itoa(bound.Port)), s.token)
-	s.Handler, s.ReadHeaderTimeout, s.IdleTimeout, s.MaxHeaderBytes = s, 10*time.Second, time.Minute, 64<<10
+	s.Handler, s.ReadTimeout, s.WriteTimeout, s.IdleTimeout, s.MaxHeaderBytes = s, stallLimit, stallLimit, time.Minute, 64<<10
 	s.route(page, session)
 	more(s.routes)
 	go func() { _ = s.Serve(netutil.LimitListener(listener, mostConnections)) }() // it returns when the server is closed
@@ -81,6 +85,7 @@ func splitAddress(address string) (host, port string) {
 
 // ServeHTTP refuses what does not come from the page itself, or from a person following its link.
 func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	w = impatient{w}
 	header := w.Header()
 	header.Set("Content-Security-Policy", policy)
 	header.Set("X-Content-Type-Options", "nosniff")
@@ -96,10 +101,28 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "The address lacks this run's token. Use the whole address that handeye printed.", http.StatusForbidden)
 	case !slash:
 		http.Redirect(w, r, "/"+s.token+"/", http.StatusFound)
+	case r.Method != http.MethodPost && !s.pace.Allow():
+		http.Error(w, fmt.Sprintf("Over %d requests a second: wait a moment, and try again.", requestsPerSecond), http.StatusTooManyRequests)
 	default:
 		http.StripPrefix("/"+s.token, s.routes).ServeHTTP(w, r)
 	}
 }
+
+// impatient gives up on a client that stops reading, and lets a slow one take as long as it needs.
+type impatient struct{ http.ResponseWriter }
+
+func (w impatient) Write(content []byte) (written int, err error) {
+	for part := range slices.Chunk(content, 1<<18) {
+		_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(stallLimit)) // every connection here supports it
+		n, err := w.ResponseWriter.Write(part)
+		if written += n; err != nil {
+			return written, err
+		}
+	}
+	return written, nil
+}
+
+func (w impatient) Unwrap() http.ResponseWriter { return w.ResponseWriter }
 
 // knowsHost refuses other names, since a site can point its own name at this computer.
 func (s *server) knowsHost(hostPort string) bool {
@@ -126,52 +149,19 @@ func (s *server) route(page string, session func() *archive.Archive) {
 		}
 		http.ServeFileFS(w, r, files, r.URL.Path)
 	})
-	for pattern, handle := range map[string]func(*archive.Archive, http.ResponseWriter, *http.Request){
-		"GET /api/session": func(a *archive.Archive, w http.ResponseWriter, _ *http.Request) { answer(w, a.Overview(), nil) },
-		"GET /api/clip":    serveClip,
-		"GET /api/file":    serveFile,
-	} {
-		s.routes.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
-			if a := session(); a != nil {
-				handle(a, w, r)
-			} else {
-				http.Error(w, "The session has not begun.", http.StatusServiceUnavailable)
-			}
-		})
-	}
+	s.routes.HandleFunc("GET /api/file", func(w http.ResponseWriter, r *http.Request) { serveFile(session(), w, r) })
 }
 
-func serveClip(a *archive.Archive, w http.ResponseWriter, r *http.Request) {
-	from, fromErr := strconv.ParseFloat(r.FormValue("from"), 64)
-	to, toErr := strconv.ParseFloat(r.FormValue("to"), 64)
-	if length := to - from; fromErr != nil || toErr != nil || math.IsNaN(length) || length < 0 || length > longestClip {
-		http.Error(w, fmt.Sprintf("A clip needs from and to, in seconds, at most %d apart.", longestClip), http.StatusBadRequest)
-		return
-	}
-	clip, err := a.Clip(from, to)
-	answer(w, clip, err)
-}
-
-// serveFile gives a font or an image that the journal holds, under a type that no browser will run.
+// serveFile gives a font or an image of the session, under a type that no browser will run.
 func serveFile(a *archive.Archive, w http.ResponseWriter, r *http.Request) {
-	content, kept := a.Header.Files[r.FormValue("name")]
-	if !kept {
+	var content []byte
+	if a != nil {
+		content = a.File(r.FormValue("name"))
+	}
+	if content == nil {
 		http.Error(w, "The session holds no such file.", http.StatusNotFound)
 		return
 	}
 	w.Header().Set("Content-Type", "application/octet-stream")
 	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(content))
-}
-
-func answer(w http.ResponseWriter, value any, err error) {
-	var text []byte
-	if err == nil {
-		text, err = json.Marshal(value)
-	}
-	if err != nil {
-		http.Error(w, err.Error(), http.StatusInternalServerError)
-		return
-	}
-	w.Header().Set("Content-Type", "application/json")
-	_, _ = w.Write(text) // the browser has gone
 }

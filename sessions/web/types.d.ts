@@ -49,6 +49,8 @@ interface Overview extends Results {
   duration: number;
   complete: boolean;
   faults: string[] | null;
+  gaps: { from: number; to: number }[] | null;
+  unknown?: string;
   sittings: Sitting[] | null;
 }
 
@@ -62,7 +64,7 @@ interface Status {
   ending: Ending | null;
 }
 interface Line { time: number; text: string; kind?: string }
-interface Update extends Results, Clip { status: Status; session?: Overview; recalibrates?: string; lines: Line[] | null }
+interface Update extends Results, Clip { status: Status; session?: Overview; recalibrates?: string; more?: boolean; lines: Line[] | null }
 
 // What the page makes of it.
 

@@ -3,15 +3,14 @@
 package archive
 
 import (
-	"errors"
+	"bytes"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
+	"image/png"
 	"sync"
 
 	"handeye/input"
 	"handeye/protocol"
+	"handeye/protocol/catalog"
 	"handeye/sessions"
 	"handeye/sessions/journal"
 	"handeye/units"
@@ -20,35 +19,36 @@ import (
 // Archive is an opened session. Its times are seconds of session time, in which the sittings follow one another
 // with no gap. Any goroutine may use it.
 type Archive struct {
-	// Record has the folder and the header alone.
-	sessions.Record
-
+	Header journal.Session
 	// Description is empty if this program does not know the session's task. It can be looked at all the same.
 	Description protocol.Description
+	// unknown says why it is empty, if that may leave something out of the picture.
+	unknown string
 
 	mutex  sync.Mutex
-	file   *os.File
-	reader *journal.Reader
+	scan   *sessions.Scan
 	seeker *journal.Seeker
+	// results has when each trial was recorded, and the notes.
+	results sessions.Review
 
 	entries  []entry
-	sittings []*Sitting
+	sittings []Sitting
 	trials   []Trial
 	notes    []Note
-	faults   []string
+	gaps     []Gap
 	// touchMaps are those that took effect, in order.
 	touchMaps []touchMap
-	// end is the latest time seen, and damaged says that the last thing read was damage.
-	end     float64
-	damaged bool
+	// end is the latest time seen.
+	end float64
 }
 
-// entry locates a record of steps. An hour of four 1 kHz streams has about 30,000.
+// entry locates a record of steps, or a gap. An hour of four 1 kHz streams has about 30,000.
 type entry struct {
 	offset   int64
 	time     float64
 	sitting  int32
 	hasScene bool
+	isGap    bool
 }
 
 type touchMap struct {
@@ -58,12 +58,12 @@ type touchMap struct {
 
 // Sitting is one run of the program, placed in session time.
 type Sitting struct {
-	sessions.Sitting
+	*sessions.Sitting
 	Start float64 `json:"start"`
 }
 
 // Seconds converts a time on this sitting's clock.
-func (s *Sitting) Seconds(t units.Time) float64 { return s.Start + t.Sub(s.Clock).Seconds() }
+func (s Sitting) Seconds(t units.Time) float64 { return s.Start + t.Sub(s.Clock).Seconds() }
 
 // Trial is a row of trials.csv. It ends when it was recorded.
 type Trial struct {
@@ -80,33 +80,42 @@ type Note struct {
 	Value any     `json:"value"`
 }
 
-// Open indexes the session in a folder.
-func Open(dir string) (*Archive, error) {
-	file, err := os.Open(filepath.Join(dir, sessions.JournalFile))
-	if errors.Is(err, fs.ErrPermission) {
-		return nil, err
-	} else if err != nil {
-		return nil, fmt.Errorf("%s is not a session, as it has no %s: name a folder such as data/P01/pointing-01", dir, sessions.JournalFile)
-	}
-	a := &Archive{Record: sessions.Record{Dir: dir}, file: file}
-	info, err := file.Stat()
-	if err == nil {
-		a.reader, err = journal.Open(file, info.Size())
-	}
-	if err == nil {
-		a.Header, a.seeker = a.reader.Session, a.reader.Seeker()
-		err = a.Follow()
-	}
+// Gap is a stretch of which damage has left no record.
+type Gap struct {
+	From float64 `json:"from"`
+	To   float64 `json:"to"`
+}
+
+// Open indexes the session in a folder. Its task may be one of the program's own.
+func Open(dir string, own ...catalog.Entry) (*Archive, error) {
+	scan, err := sessions.OpenScan(dir)
 	if err != nil {
+		return nil, err
+	}
+	a := &Archive{Header: scan.Header, scan: scan, seeker: scan.Reader.Seeker()}
+	if err := a.Follow(); err != nil {
 		a.Close()
 		return nil, fmt.Errorf("%s: %w", dir, err)
 	}
 	a.findEnd()
-	if p, err := a.Protocol(); err == nil {
+	if p, err := scan.Protocol(own...); err == nil {
 		a.Description = p.Describe()
+	} else {
+		a.unknown = fmt.Sprintf("This program cannot load the task %q, so any font or images of the task's own may be missing: replay it with the program that ran it.", a.Header.Task)
 	}
 	return a, nil
 }
 
 // Close releases the journal.
-func (a *Archive) Close() { _ = a.file.Close() } // it was only read
+func (a *Archive) Close() { a.scan.Close() }
+
+// File returns one that the journal holds or, as PNG, an image that the task makes. It is nil if there is none.
+func (a *Archive) File(name string) []byte {
+	picture, made := a.Description.Media.Images[name]
+	if content, kept := a.Header.Files[name]; kept || !made {
+		return content
+	}
+	var encoded bytes.Buffer
+	_ = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&encoded, picture) // only an empty image fails, and gives nil
+	return encoded.Bytes()
+}

@@ -7,7 +7,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"testing"
@@ -103,7 +102,7 @@ func TestAClipHoldsExactlyTheScenesOfItsStretch(t *testing.T) {
 	dir, s := t.TempDir(), small()
 	s.write(t, dir)
 	a := open(t, dir)
-	if o := a.Overview(); o.Duration != 16 || len(o.Trials) != 12 || len(o.Caveats()) > 0 {
+	if o := a.Overview(); o.Duration != 16 || len(o.Trials) != 12 || len(o.Faults) > 0 {
 		t.Fatalf("%v s, %d trials, %v", o.Duration, len(o.Trials), o.Caveats())
 	} else if _, err := json.Marshal(o); err != nil {
 		t.Fatal(err)
@@ -158,6 +157,27 @@ func TestDamageAnywhereCostsOnlyItsOwnRecords(t *testing.T) {
 	}
 }
 
+func TestNoSceneIsShownAcrossAGap(t *testing.T) {
+	dir := t.TempDir()
+	path := small().write(t, dir)
+	content, _ := os.ReadFile(path)
+	entries := open(t, dir).entries
+	clear(content[entries[1].offset:][:100])
+	if err := os.WriteFile(path, content, 0o666); err != nil {
+		t.Fatal(err)
+	}
+	a := open(t, dir)
+	if gaps := a.Overview().Gaps; len(gaps) != 1 || math.Abs(gaps[0].From-entries[1].time) > 0.002 || gaps[0].To != entries[2].time {
+		t.Fatalf("the gaps are %v, and the record lay from %v to %v", gaps, entries[1].time, entries[2].time)
+	}
+	// The last scene before the gap came at 390 ms, and the first after it at 1,040.
+	for at, want := range map[float64]string{0.4: "390", 0.6: "DAMAGED", 1.03: "DAMAGED", 1.05: "1040"} {
+		if clip, err := a.Clip(at, at); err != nil || clip.Frames[0].Scene.Name != want {
+			t.Errorf("at %v s: %+v, %v", at, clip.Frames[0].Scene, err)
+		}
+	}
+}
+
 func TestAGrowingJournalIsFollowedWithoutCallingItDamaged(t *testing.T) {
 	dir := t.TempDir()
 	path := small().write(t, dir)
@@ -179,7 +199,7 @@ func TestAGrowingJournalIsFollowedWithoutCallingItDamaged(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if o := a.Overview(); len(o.Trials) != 12 || len(o.Caveats()) > 0 {
+	if o := a.Overview(); len(o.Trials) != 12 || len(o.Faults) > 0 || !o.Complete {
 		t.Errorf("%d trials, %v", len(o.Trials), o.Caveats())
 	}
 }
@@ -198,43 +218,5 @@ func FuzzOpen(f *testing.F) {
 				t.Error(err)
 			}
 		}
-	})
-}
-
-func hour() script {
-	return script{sittings: 1, seconds: 3600, streams: []string{input.Head, input.Paddle, input.Gaze, input.Finger}, sceneEvery: 11, trialEvery: 1350}
-}
-
-// BenchmarkHour writes over a gigabyte: four 1 kHz streams, 90 scenes a second, 2,000 trials and a quarter of an
-// hour's pause, in which a seek must look far back for its scene.
-func BenchmarkHour(b *testing.B) {
-	dir := b.TempDir()
-	hour().write(b, dir)
-	b.Run("open", func(b *testing.B) {
-		for b.Loop() {
-			a := open(b, dir)
-			if _, err := json.Marshal(a.Overview()); err != nil {
-				b.Fatal(err)
-			}
-			a.Close()
-		}
-	})
-	b.Run("seek", func(b *testing.B) {
-		a, random := open(b, dir), rand.New(rand.NewPCG(3, 4))
-		var worst time.Duration
-		for b.Loop() {
-			from, began := float64(random.IntN(3600)), time.Now()
-			clip, err := a.Clip(from, from+1)
-			if _, jsonErr := json.Marshal(clip); err != nil || jsonErr != nil {
-				b.Fatal(err, jsonErr)
-			}
-			worst = max(worst, time.Since(began))
-		}
-		var memory runtime.MemStats
-		runtime.GC()
-		runtime.ReadMemStats(&memory)
-		b.ReportMetric(worst.Seconds()*1000, "worst-ms")
-		b.ReportMetric(float64(memory.HeapAlloc)/1e6, "live-MB")
-		runtime.KeepAlive(a)
 	})
 }

@@ -93,6 +93,10 @@ type cutter struct {
 }
 
 func (c *cutter) read(e entry) error {
+	if e.isGap {
+		c.show(Frame{Time: e.time, Scene: c.archive.damagedScene()})
+		return nil
+	}
 	var steps []journal.Step
 	if err := c.archive.seeker.Decode(e.offset, &steps); err != nil {
 		return err
@@ -103,19 +107,33 @@ func (c *cutter) read(e entry) error {
 			continue
 		}
 		switch time := sitting.Seconds(step.Event.Time); {
-		case time >= c.to:
-		case step.Scene != nil && time < c.from:
-			c.before = Frame{Time: time, Scene: step.Scene}
 		case step.Scene != nil:
-			c.Frames = append(c.Frames, Frame{time, step.Scene, step.Event.ID})
-		case time >= c.from:
+			c.show(Frame{time, step.Scene, step.Event.ID})
+		case time >= c.from && time < c.to:
 			c.mark(step.Event, time, sitting)
 		}
 	}
 	return nil
 }
 
-func (c *cutter) mark(e *input.Event, time float64, sitting *Sitting) {
+func (c *cutter) show(frame Frame) {
+	if frame.Time < c.from {
+		c.before = frame
+	} else if frame.Time < c.to {
+		c.Frames = append(c.Frames, frame)
+	}
+}
+
+// damagedScene stands from a gap until the next whole scene, lest the one before seem to have stayed on screen.
+func (a *Archive) damagedScene() *display.Scene {
+	scene := &display.Scene{Name: "DAMAGED"}
+	if len(a.sittings) > 0 {
+		scene.Items = []display.Item{{Shape: display.Text, Text: "The journal is damaged here.\nWhat was shown is not known.", Size: a.sittings[0].Setup.Screen.HeightCM / 25, Color: display.Red}}
+	}
+	return scene
+}
+
+func (c *cutter) mark(e *input.Event, time float64, sitting Sitting) {
 	if last, seen := c.sampled[e.Source]; e.IsSample() && seen && time-last < sampleGap {
 		return
 	}
@@ -128,7 +146,7 @@ func (c *cutter) mark(e *input.Event, time float64, sitting *Sitting) {
 }
 
 // mark leaves out what is of no use in a picture, and the head, paddle and gaze that scenes already hold.
-func (a *Archive) mark(e *input.Event, time float64, sitting *Sitting) (mark Mark, wanted bool) {
+func (a *Archive) mark(e *input.Event, time float64, sitting Sitting) (mark Mark, wanted bool) {
 	mark = Mark{Time: time, Kind: e.Kind, Source: e.Source, Name: e.Name, ID: e.ID}
 	screen := sitting.Setup.Screen
 	switch e.Kind {

@@ -2,22 +2,16 @@ package archive
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"strings"
 
-	"handeye/input"
-	"handeye/protocol"
 	"handeye/sessions"
 	"handeye/sessions/journal"
 	"handeye/sessions/loop"
-	"handeye/units"
 )
 
+// A trial begins leadIn seconds before its stated start. One with none is taken to last longestGuess at most.
 const (
-	// mostFaults bounds the list of what is wrong with a journal.
-	mostFaults = 20
-	// A trial begins leadIn seconds before its stated start. One with none is taken to last longestGuess at most.
 	leadIn       = 0.25
 	longestGuess = 8
 )
@@ -26,129 +20,76 @@ const (
 func (a *Archive) Follow() error {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
-	info, err := a.file.Stat()
-	if err != nil {
-		return err
-	}
-	a.reader.Grow(info.Size())
-	for {
-		record, err := a.reader.Next()
-		_, damaged := errors.AsType[*journal.DamageError](err)
-		switch {
-		case errors.Is(err, io.EOF):
-			return nil
-		case err == nil:
-			err = a.take(record)
-		case !damaged:
-			return err
-		}
-		if a.damaged = err != nil; a.damaged && len(a.faults) < mostFaults {
-			a.faults = append(a.faults, fmt.Sprintf("After %d trials, %v.", len(a.trials), err))
+	err := a.scan.Grow()
+	for err == nil {
+		var record journal.Record
+		if record, err = a.scan.Next(); err == nil {
+			a.take(record)
 		}
 	}
+	if a.openGaps(); errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
 }
 
-func (a *Archive) take(record journal.Record) error {
-	if record.Kind == journal.KindSitting {
-		var sitting journal.Sitting
-		err := record.Decode(&sitting)
-		if err == nil {
-			a.beginSitting(sitting)
-		}
-		return err
+func (a *Archive) take(record journal.Record) {
+	holdsSteps := a.results.Take(a.scan, record)
+	a.openGaps()
+	for _, sitting := range a.scan.Sittings[len(a.sittings):] {
+		a.findEnd()
+		a.sittings, a.touchMaps = append(a.sittings, Sitting{sitting, a.end}), append(a.touchMaps, touchMap{a.end, sitting.Setup.Touch})
 	}
-	sitting := a.sittingOf(record)
+	sitting := a.sittings[len(a.sittings)-1]
 	if record.Time != 0 {
 		a.end = max(a.end, sitting.Seconds(record.Time))
 	}
-	switch record.Kind {
-	case journal.KindEnding:
-		return record.Decode(&sitting.Ending)
-	case journal.KindSteps, journal.KindResults:
-		a.entries = append(a.entries, entry{record.Offset, a.end, int32(len(a.sittings) - 1), record.HasScene})
-		if record.Kind == journal.KindResults {
-			return a.takeResults(record, sitting)
-		}
+	if n := len(a.entries); n > 0 && a.entries[n-1].isGap {
+		a.gaps[len(a.gaps)-1].To = a.end
 	}
-	return nil
-}
-
-func (a *Archive) beginSitting(sitting journal.Sitting) {
-	a.findEnd()
-	a.sittings = append(a.sittings, &Sitting{sessions.Sitting{Sitting: sitting}, a.end})
-	a.touchMaps = append(a.touchMaps, touchMap{a.end, sitting.Setup.Touch})
-}
-
-// sittingOf makes up a sitting, on the rig of the one before, where damage has taken the record that opened it.
-func (a *Archive) sittingOf(record journal.Record) *Sitting {
-	guess := journal.Sitting{Setup: protocol.Setup{Screen: units.Screen{WidthCM: 40, HeightCM: 30, DistanceCM: 50}, Touch: input.FractionMap()}}
-	if n := len(a.sittings); n > 0 {
-		last := a.sittings[n-1]
-		if last.Clock == 0 {
-			last.Clock = record.Time
-		}
-		if last.Ending == nil && (!a.damaged || record.Time == 0 || last.Seconds(record.Time) > a.end-1) {
-			return last
-		}
-		guess = last.Sitting.Sitting
+	if holdsSteps {
+		a.entries = append(a.entries, entry{offset: record.Offset, time: a.end, sitting: int32(len(a.sittings) - 1), hasScene: record.HasScene})
 	}
-	guess.Number, guess.Clock = len(a.sittings)+1, record.Time
-	a.beginSitting(guess)
-	return a.sittings[len(a.sittings)-1]
+	for i := len(a.trials); i < len(a.scan.Trials); i++ {
+		cells := a.scan.Trials[i][:len(a.Header.Columns)]
+		a.end = max(a.end, sitting.Seconds(a.results.Recorded[i].Time))
+		a.trials = append(a.trials, Trial{a.startOf(cells, sitting), a.end, len(a.sittings) - 1, plain(cells).([]any)})
+	}
+	for _, note := range a.results.Notes {
+		a.takeNote(note, sitting)
+	}
+	a.results.Notes = nil
 }
 
-// findEnd looks inside the last record of a sitting that has no ending.
+// openGaps enters those that the scan has newly found. Each begins as the last whole record ends.
+func (a *Archive) openGaps() {
+	for range a.scan.Gaps[len(a.gaps):] {
+		a.findEnd()
+		a.gaps, a.entries = append(a.gaps, Gap{a.end, a.end}), append(a.entries, entry{time: a.end, hasScene: true, isGap: true})
+	}
+}
+
+// findEnd looks inside the last record, since its header tells only when it begins.
 func (a *Archive) findEnd() {
 	if len(a.entries) == 0 {
 		return
 	}
-	last := a.entries[len(a.entries)-1]
 	var steps []journal.Step
-	if sitting := a.sittings[last.sitting]; sitting.Ending == nil && a.seeker.Decode(last.offset, &steps) == nil && len(steps) > 0 {
-		a.end = max(a.end, timeOf(&steps[len(steps)-1], sitting))
-	}
-}
-
-func timeOf(step *journal.Step, sitting *Sitting) float64 {
-	if step.Event == nil {
-		return sitting.Start
-	}
-	return sitting.Seconds(max(step.Event.Time, step.Event.Arrived))
-}
-
-func (a *Archive) takeResults(record journal.Record, sitting *Sitting) error {
-	var steps []struct {
-		Event  *struct{ Time, Arrived units.Time }
-		Trials [][]any
-		Notes  []journal.Note
-	}
-	if err := record.Decode(&steps); err != nil {
-		return err
-	}
-	for _, step := range steps {
-		if step.Event != nil {
-			a.end = max(a.end, sitting.Seconds(max(step.Event.Time, step.Event.Arrived)))
-		}
-		for _, cells := range step.Trials {
-			a.trials = append(a.trials, Trial{a.startOf(cells, sitting), a.end, len(a.sittings) - 1, plain(cells).([]any)})
-		}
-		for _, note := range step.Notes {
-			if err := a.takeNote(note, sitting); err != nil {
-				return fmt.Errorf("the note at byte %d cannot be read: %w", record.Offset, err)
-			}
+	if last := a.entries[len(a.entries)-1]; !last.isGap && a.seeker.Decode(last.offset, &steps) == nil && len(steps) > 0 {
+		if e := steps[len(steps)-1].Event; e != nil {
+			a.end = max(a.end, a.sittings[last.sitting].Seconds(max(e.Time, e.Arrived)))
 		}
 	}
-	return nil
 }
 
 // startOf finds where the trial that has just ended begins: shortly before the moment that its row states, if it
 // states one, and otherwise at the end of the trial before.
-func (a *Archive) startOf(cells []any, sitting *Sitting) float64 {
+func (a *Archive) startOf(cells []any, sitting Sitting) float64 {
 	start := sitting.Start
 	if len(a.trials) > 0 {
 		start = max(start, a.trials[len(a.trials)-1].End)
 	}
-	for i, column := range a.Header.Columns[:min(len(cells), len(a.Header.Columns))] {
+	for i, column := range a.Header.Columns {
 		if clock, known := cells[i].(float64); known && (strings.HasSuffix(column.Name, "_clock_s") || column.Name == "launch_time_s") {
 			if stated := sitting.Start + clock - sitting.Clock.Seconds() - leadIn; stated < a.end {
 				return max(start, stated)
@@ -158,10 +99,11 @@ func (a *Archive) startOf(cells []any, sitting *Sitting) float64 {
 	return max(start, a.end-longestGuess)
 }
 
-func (a *Archive) takeNote(note journal.Note, sitting *Sitting) error {
+func (a *Archive) takeNote(note sessions.Note, sitting Sitting) {
+	a.end = max(a.end, sitting.Seconds(note.Time))
 	taken := Note{Time: a.end, Topic: note.Topic}
-	if err := journal.Decode(note.Value, &taken.Value); err != nil {
-		return err
+	if journal.Decode(note.Value, &taken.Value) != nil {
+		return // a task's own, with keys that no page could show
 	}
 	var remark loop.Remark
 	var calibration loop.TouchCalibration
@@ -173,5 +115,4 @@ func (a *Archive) takeNote(note journal.Note, sitting *Sitting) error {
 	}
 	taken.Value = plain(taken.Value)
 	a.notes = append(a.notes, taken)
-	return nil
 }

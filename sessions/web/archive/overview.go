@@ -11,6 +11,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"handeye/protocol"
+	"handeye/sessions"
 )
 
 // Overview is a session less its scenes and events.
@@ -26,10 +27,13 @@ type Overview struct {
 	Settings    any               `json:"settings"`
 	Columns     []protocol.Column `json:"columns"`
 	// Planned counts the main trials, and is 0 if that is not known.
-	Planned  int       `json:"planned"`
-	Duration float64   `json:"duration"`
-	Complete bool      `json:"complete"`
+	Planned  int     `json:"planned"`
+	Duration float64 `json:"duration"`
+	Complete bool    `json:"complete"`
+	// Faults says what is damaged, and Gaps when. Unknown is set if the task cannot be loaded.
 	Faults   []string  `json:"faults"`
+	Gaps     []Gap     `json:"gaps"`
+	Unknown  string    `json:"unknown,omitempty"`
 	Sittings []Sitting `json:"sittings"`
 	Results
 }
@@ -45,15 +49,16 @@ func (a *Archive) Overview() *Overview {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
 	header := &a.Header
+	folder, _ := filepath.Abs(a.scan.Dir) // it has been opened
 	o := &Overview{
-		Folder: a.Dir, Name: filepath.Base(a.Dir), Participant: header.Plan.Participant, Task: header.Task, Created: header.Created,
+		Folder: a.scan.Dir, Name: filepath.Base(folder), Participant: header.Plan.Participant, Task: header.Task, Created: header.Created,
 		Simulated: header.Simulated != nil, Spatial: a.Description.Spatial, Font: a.Description.Font, Columns: header.Columns,
-		Planned: cmp.Or(header.Plan.Trials, a.Description.Trials), Duration: a.end, Faults: slices.Clone(a.faults),
+		Planned: cmp.Or(header.Plan.Trials, a.Description.Trials), Duration: a.end, Complete: a.scan.Complete(),
+		Faults: a.scan.Damage(), Gaps: slices.Clone(a.gaps), Unknown: a.unknown,
 		Results: Results{a.trials, a.notes},
 	}
 	for _, sitting := range a.sittings {
-		o.Sittings = append(o.Sittings, *sitting)
-		o.Complete = sitting.Ending != nil && sitting.Ending.Complete
+		o.Sittings = append(o.Sittings, sitting.copied())
 	}
 	var settings map[string]any
 	_ = toml.Unmarshal([]byte(header.Protocol), &settings) // without them, the pictures only lack a few lines
@@ -61,11 +66,12 @@ func (a *Archive) Overview() *Overview {
 	return o
 }
 
-// Since returns the results that follow so many trials and notes.
-func (a *Archive) Since(trials, notes int) Results {
+// Since returns the results that follow so many trials and notes, up to a number of each, and whether there are more.
+func (a *Archive) Since(trials, notes, most int) (results Results, more bool) {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
-	return Results{a.trials[trials:], a.notes[notes:]}
+	left := Results{a.trials[trials:], a.notes[notes:]}
+	return Results{left.Trials[:min(most, len(left.Trials))], left.Notes[:min(most, len(left.Notes))]}, max(len(left.Trials), len(left.Notes)) > most
 }
 
 // Moment returns the start of a row of trials.csv, counted from 1, or else the given time. Either must be in the session.
@@ -84,11 +90,17 @@ func (a *Archive) Moment(seconds float64, row int) (float64, error) {
 }
 
 // Caveats says what is wrong with the session, a sentence each.
-func (o *Overview) Caveats() []string {
-	if o.Complete {
-		return o.Faults
+func (o *Overview) Caveats() (all []string) {
+	for _, fault := range o.Faults {
+		all = append(all, o.Folder+": "+fault+".")
 	}
-	return append(slices.Clone(o.Faults), fmt.Sprintf("The session is unfinished, with %d trials.", len(o.Trials)))
+	if !o.Complete && len(o.Gaps) == 0 {
+		all = append(all, fmt.Sprintf("The session is unfinished, with %d trials.", len(o.Trials)))
+	}
+	if o.Unknown != "" {
+		all = append(all, o.Unknown)
+	}
+	return all
 }
 
 // plain makes a decoded value fit for JSON, which has no NaN or infinity, and only text for keys.
@@ -121,7 +133,10 @@ func (a *Archive) LastSitting() Sitting {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
 	if len(a.sittings) == 0 {
-		return Sitting{}
+		return Sitting{Sitting: &sessions.Sitting{}}
 	}
-	return *a.sittings[len(a.sittings)-1]
+	return a.sittings[len(a.sittings)-1].copied()
 }
+
+// copied may be read while the journal is followed further.
+func (s Sitting) copied() Sitting { return Sitting{new(*s.Sitting), s.Start} }

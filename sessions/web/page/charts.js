@@ -4,9 +4,13 @@ import { targetsOf } from "./glass.js";
 import { disc, label, line, outcomeMark, polygon, ring } from "./pen.js";
 import { numbered, successRate } from "./session.js";
 
-/** How many trials a chart of single trials shows, and how many a running rate spans. */
+/** How many trials a chart of single trials shows. */
 const shownTrials = 100;
-export const rateWindow = 20;
+/** A line through the whole session has no more points than a chart has pixels. */
+const linePoints = 300;
+
+/** Returns how many trials a running rate spans: more in a long session, whose line would else be a blur. @param {Moment["session"]} session */
+export const rateWindow = ({ facts, trials }) => [20, 50, 200].find((span) => Math.max(facts.planned, trials.length) <= 50 * span) ?? 500;
 
 /**
  * Draws a grid for trials against values, and returns the map from those to pixels.
@@ -17,7 +21,7 @@ function axes(pen, width, height, trials, values) {
   const rough = (most - least || Math.abs(most) || 1) / (height > 130 ? 4 : 2), power = 10 ** Math.floor(Math.log10(rough));
   const step = power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10);
   const low = Math.floor(least / step), high = Math.max(low + 1, Math.ceil(most / step));
-  const first = trials[0].index, span = Math.max(trials.length - 1, 19), left = 38, right = width - 8, bottom = height - 20;
+  const first = trials[0].index, span = Math.max(trials[trials.length - 1].index - first, 19), left = 38, right = width - 8, bottom = height - 20;
   /** @param {Trial} trial @param {number} value */
   const pixel = (trial, value) => [left + 4 + ((right - left - 8) * (trial.index - first)) / span, bottom - ((bottom - 8) * (value / step - low)) / (high - low)];
   for (let tick = low; tick <= high; tick++) {
@@ -35,7 +39,7 @@ const empty = (pen, width, height) => label(pen, "Nothing yet", [width / 2, heig
 
 /** One mark for each of the last trials. @param {string} column @param {number} [reference] is drawn as a line @returns {Painter} */
 export const byTrial = (column, reference) => (pen, width, height, { session, trial }) => {
-  const trials = session.upTo(trial).slice(-shownTrials), known = trials.filter(({ row }) => typeof row[column] === "number");
+  const trials = session.upTo(trial, shownTrials), known = trials.filter(({ row }) => typeof row[column] === "number");
   if (!known.length) return empty(pen, width, height);
   const { pixel, left, right } = axes(pen, width, height, trials, known.map(({ row }) => row[column]).concat(reference ?? []));
   if (reference !== undefined) {
@@ -51,18 +55,17 @@ export const byTrial = (column, reference) => (pen, width, height, { session, tr
 
 /** @type {Painter} */
 export function runningRate(pen, width, height, { session, trial }) {
-  const trials = session.upTo(trial);
-  if (!trials.length) return empty(pen, width, height);
-  const { pixel } = axes(pen, width, height, trials, [0, 100]);
-  const points = trials.map((each, i) => pixel(each, 100 * successRate(trials.slice(Math.max(0, i + 1 - rateWindow), i + 1))));
+  if (!trial) return empty(pen, width, height);
+  const trials = session.spreadTo(trial, linePoints), { pixel } = axes(pen, width, height, trials, [0, 100]), span = rateWindow(session);
+  const points = trials.map((each) => pixel(each, 100 * successRate(session.upTo(each, span))));
   line(pen, points, ink.good, 1.25);
   disc(pen, points[points.length - 1], 3, ink.good);
 }
 
 /** The belief model's running estimates, with their 95% intervals. @type {Painter} */
 export function estimates(pen, width, height, { session, trial }) {
-  const trials = session.upTo(trial);
   if (!trial) return empty(pen, width, height);
+  const trials = session.spreadTo(trial, linePoints);
   // The first intervals are very wide, so the scale follows the latest and cuts off the rest.
   const top = Math.ceil(2 * Math.max(1, trial.row.phi_high, trial.row.lambda_high)) / 2, narrow = width < 280, heading = narrow ? 32 : 16;
   pen.translate(0, heading);
@@ -107,13 +110,13 @@ export function landings(pen, width, height, { session, trial }) {
   const scale = Math.min(width / 2 / across, height / 2 / (Math.max(...ys) - middle + 1.8 * hitCM));
   const pixel = (/** @type {number} */ x, /** @type {number} */ y) => [width / 2 + scale * x, height / 2 - scale * (y - middle)];
   for (const { x, y } of places) ring(pen, pixel(x, y), hitCM * scale, ink.dim);
-  scatter(pen, session.upTo(trial).slice(-2 * shownTrials), (row) => row.touch_x_cm !== null && pixel(row.touch_x_cm, row.touch_y_cm));
+  scatter(pen, session.upTo(trial, 2 * shownTrials), (row) => row.touch_x_cm !== null && pixel(row.touch_x_cm, row.touch_y_cm));
 }
 
-/** Where the ball passed the paddle's centre, seen from behind. @type {Painter} */
+/** Where the last balls passed the paddle's centre, seen from behind. @type {Painter} */
 export function passes(pen, width, height, { session, trial }) {
   if (!trial) return empty(pen, width, height);
   const radiusCM = 100 * session.facts.settings.paddle.radius_m, scale = Math.min(width, height) / 2 / (2.6 * radiusCM);
   ring(pen, [width / 2, height / 2], radiusCM * scale, ink.hand);
-  scatter(pen, session.upTo(trial), (row) => row.offset_x_cm !== null && [width / 2 + scale * row.offset_x_cm, height / 2 - scale * row.offset_y_cm]);
+  scatter(pen, session.upTo(trial, 2 * shownTrials), (row) => row.offset_x_cm !== null && [width / 2 + scale * row.offset_x_cm, height / 2 - scale * row.offset_y_cm]);
 }

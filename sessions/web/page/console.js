@@ -18,12 +18,24 @@ const redraw = oncePerFrame(draw);
 let live;
 /** @type {Status | undefined} */
 let status;
-let heard = performance.now(), reported = 0;
+let heard = performance.now(), reported = 0, refused = "", catchingUp = false;
 
-const stream = new EventSource("api/live");
-stream.onmessage = (message) => {
-  /** @type {Update} */
-  const update = JSON.parse(message.data);
+/** Opens the stream. The browser opens a broken one again by itself, but not one that was refused. */
+function connect() {
+  const stream = new EventSource("api/live");
+  stream.addEventListener("refusal", ({ data }) => {
+    refused = data;
+    report();
+  });
+  stream.onerror = () => stream.readyState === EventSource.CLOSED && setTimeout(connect, 1000);
+  stream.onmessage = ({ data }) => {
+    take(JSON.parse(data));
+    if (status?.over && !catchingUp) stream.close();
+  };
+}
+
+/** @param {Update} update */
+function take(update) {
   if (update.session) begin(update.session, update.recalibrates ?? "");
   if (live) {
     live.session.add(update);
@@ -34,12 +46,12 @@ stream.onmessage = (message) => {
   }
   status = update.status;
   heard = performance.now();
-  if (status.over) stream.close();
+  refused = "";
+  if ((catchingUp = Boolean(update.more))) return;
   // Words are kept up even in a hidden tab, whose title shows a fault. Scenes alone change none of them.
   if (update.session || update.trials?.length || update.notes?.length || update.lines?.length || status.over || heard - reported > 400) report();
   redraw();
-};
-setInterval(report, 1000);
+}
 
 /** Starts afresh, also after a lost connection. @param {Overview} facts @param {string} recalibrates */
 function begin(facts, recalibrates) {
@@ -61,6 +73,7 @@ function draw() {
 
 /** Returns the state's name and its words. */
 function state() {
+  if (refused) return ["silent", "Not connected"];
   if (status?.ending) return status.ending.complete ? ["over", "Complete"] : ["over", "Stopped"];
   if (status?.over) return ["silent", "Ended"];
   if (performance.now() - heard > longestSilence && live) return ["silent", "No contact"];
@@ -84,14 +97,14 @@ function report() {
 
   const alerts = live && status && active ? faults(live.session, status, live.marks.filter(({ kind }) => kind === "notice" || kind === "overflow"), live.lastMissed) : [];
   if (name === "silent") {
-    alerts.push({ level: "bad", text: status?.over ? "The session ended without closing its sitting: see the terminal" : "NO CONTACT with the session: what is shown here is stale" });
+    alerts.push({ level: "bad", text: refused || (status?.over ? "The session ended without closing its sitting: see the terminal" : "NO CONTACT with the session: what is shown here is stale") });
   }
   if (status?.ending) alerts.push({ level: status.ending.complete ? "good" : "warn", text: `The sitting is over: ${status.ending.reason}. The data is in ${live?.session.facts.folder}` });
   document.body.classList.toggle("alarm", alerts.some(({ level }) => level === "bad"));
   document.title = `${document.body.classList.contains("alarm") ? "⚠ " : ""}${words} · handeye console`;
   if (!alerts.length) alerts.push({ level: "good", text: live ? "No timing faults lately, and no device is lost" : "Waiting for the session to begin" });
   fill("alerts", alerts.map(({ level, text }) => make("li", { className: level }, text)));
-  if (live && status) reportSession(live.session, status, live.lines);
+  if (live && status && !catchingUp) reportSession(live.session, status, live.lines);
 }
 
 /** @param {Session} session @param {Status} status @param {Line[]} lines */
@@ -102,7 +115,7 @@ function reportSession(session, status, lines) {
   part("spoiled").className = spoiled ? "warn" : "";
   fill("devices", devices(session, status).map(([name, { level, text }]) => make("li", { className: level, title: text }, make("b", {}, name), make("span", {}, text))));
 
-  const saved = session.notes.filter(({ topic }) => topic === "note").map(({ time, value }) => ({ time, text: value.text, kind: "saved" }));
+  const saved = session.notes.filter(({ topic }) => topic === "note").slice(-keptLines).map(({ time, value }) => ({ time, text: value.text, kind: "saved" }));
   const log = [...saved, ...lines.filter((line) => line.kind !== "remark" || !saved.some(({ time }) => time === line.time))];
   fill("log", log.sort((a, b) => b.time - a.time).map(({ time, text, kind = "" }) => {
     const words = make("span", {}, deeds[kind] ?? text, kind === "remark" ? make("i", {}, " (saved with the next trial)") : "");
@@ -144,4 +157,6 @@ bindKeys({
   o: () => { stage.overlays = !stage.overlays; redraw(); },
 });
 new ResizeObserver(redraw).observe(screen);
+setInterval(report, 1000);
+connect();
 report();

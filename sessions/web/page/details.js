@@ -4,8 +4,9 @@ import { clock, counted, fill, make, part } from "./dom.js";
 /** @param {Moment["session"]} session */
 export function showCaveats({ facts, trials, sittings }) {
   const ending = sittings.at(-1)?.ending, overrides = new Set(sittings.flatMap((sitting) => sitting.overrides ?? []));
-  const caveats = (facts.faults ?? []).map((fault) => make("li", { className: "bad" }, `DAMAGED. ${fault} The rest is shown.`));
-  if (!facts.complete) {
+  const caveats = (facts.faults ?? []).map((fault) => make("li", { className: "bad" }, `DAMAGED: ${fault}.`));
+  if (facts.unknown) caveats.push(make("li", { className: "warn" }, facts.unknown));
+  if (!facts.complete && !facts.gaps) {
     caveats.push(make("li", { className: "warn" }, `UNFINISHED, with ${counted(trials.length, "trial")}: ${ending?.reason ?? "the last sitting crashed, or is still going on"}.`));
   }
   for (const name of overrides) caveats.push(make("li", { className: "warn" }, `Overridden: the rig failed its ${name} check.`));
@@ -26,13 +27,14 @@ function describe({ topic, value }) {
 }
 
 /** @param {Moment["session"]} session */
-export function showLog({ notes, sittings }) {
+export function showLog({ facts, notes, sittings }) {
   const entries = [
-    ...sittings.map(({ start, number }) => ({ time: start, text: `Sitting ${number} began`, typed: false })),
-    ...notes.map((note) => ({ time: note.time, text: describe(note), typed: note.topic === "note" })),
+    ...sittings.map(({ start, number }) => ({ time: start, text: `Sitting ${number} began`, className: "" })),
+    ...(facts.gaps ?? []).map(({ from }) => ({ time: from + 1e-6, text: "The journal is damaged", className: "bad" })),
+    ...notes.map((note) => ({ time: note.time, text: describe(note), className: note.topic === "note" ? "remark" : "" })),
   ];
-  fill("log", entries.sort((a, b) => a.time - b.time).flatMap(({ time, text, typed }) => (
-    text ? make("li", { className: typed ? "remark" : "" }, make("a", { href: `#t=${time.toFixed(6)}` }, clock(time)), make("span", {}, text)) : [])));
+  fill("log", entries.sort((a, b) => a.time - b.time).flatMap(({ time, text, className }) => (
+    text ? make("li", { className }, make("a", { href: `#t=${time.toFixed(6)}` }, clock(time)), make("span", {}, text)) : [])));
 }
 
 /** @param {Column[]} columns @param {Trial | undefined} trial */

@@ -49,8 +49,9 @@ export function fill(id, children) {
 
 /** Gives seconds as 1:02:03 or 2:03, with so many decimals. @param {number} seconds */
 export function clock(seconds, decimals = 0) {
-  const text = new Date(Math.round(Math.max(0, seconds) * 1000)).toISOString().slice(11, decimals ? 20 + decimals : 19);
-  return text.replace(/^(00:0?|0)/, "");
+  const ms = Math.round(Math.max(0, seconds) * 1000), hours = Math.floor(ms / 36e5);
+  const rest = new Date(ms % 36e5).toISOString().slice(14, decimals ? 20 + decimals : 19);
+  return hours ? `${hours}:${rest}` : rest.replace(/^0/, "");
 }
 
 /** @param {number} count @param {string} noun */

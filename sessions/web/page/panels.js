@@ -30,7 +30,7 @@ export class Panels {
 /** @param {Moment["session"]} session @param {() => void} stale @returns {Panel[]} */
 function choose(session, stale) {
   const { task, settings } = session.facts;
-  const rate = { title: `${task === "catching" ? "Catch" : "Hit"} rate over ${rateWindow} trials, %`, painter: runningRate };
+  const rate = { title: `${task === "catching" ? "Catch" : "Hit"} rate over ${rateWindow(session)} trials, %`, painter: runningRate };
   if (task === "pointing") {
     return [
       { title: "Movement time, ms", painter: byTrial("movement_time_ms", settings.timeline.deadline_ms) },

@@ -1,6 +1,12 @@
 /** How many seconds of a session the page holds. */
 const mostClips = 90;
 
+/** Returns the server's answer, or throws the words of its refusal. @param {string} path */
+export async function ask(path) {
+  const answer = await fetch(path).catch(() => Promise.reject("handeye replay is no longer running"));
+  return answer.ok ? answer.json() : Promise.reject((await answer.text()).trim());
+}
+
 /** Fetches a session's scenes and events a second at a time, and forgets those used longest ago. */
 export class Reel {
   /** @type {Map<number, {clip?: Clip, coming: Promise<void>}>} */
@@ -24,14 +30,12 @@ export class Reel {
   /** @param {number} second */
   async #fetch(second) {
     try {
-      const answer = await fetch(`api/clip?from=${second}&to=${second + 1}`);
-      if (!answer.ok) throw new Error(await answer.text());
-      const clip = await answer.json();
+      const clip = await ask(`api/clip?from=${second}&to=${second + 1}`);
       Object.assign(this.#clips.get(second) ?? {}, { clip });
       this.arrived();
     } catch (error) {
       this.#clips.delete(second);
-      this.failed(error instanceof TypeError ? "handeye replay is no longer running" : String(error));
+      this.failed(String(error));
     }
   }
 

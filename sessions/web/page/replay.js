@@ -3,7 +3,7 @@ import { saveAnimation } from "./animation.js";
 import { showCaveats, showLog, showRow } from "./details.js";
 import { bindKeys, clock, find, oncePerFrame, paint, part, say } from "./dom.js";
 import { Panels } from "./panels.js";
-import { Reel } from "./reel.js";
+import { ask, Reel } from "./reel.js";
 import { Scrubber } from "./scrubber.js";
 import { Session } from "./session.js";
 import { Stage, within } from "./stage.js";
@@ -16,13 +16,23 @@ const hair = 2e-6;
 
 const canvas = find("stage", HTMLCanvasElement), speed = find("speed", HTMLSelectElement), stage = new Stage();
 const redraw = oncePerFrame(draw);
-const session = new Session(await (await fetch("api/session")).json(), redraw), { duration, columns } = session.facts;
+const session = new Session(await overview(), redraw), { duration, columns } = session.facts;
 const reel = new Reel(redraw, (why) => { play(false); say("message", `Nothing more can be shown: ${why}.`); });
 const list = new TrialList(session, (trial) => seek(trial.start)), scrubber = new Scrubber(session, seek), panels = new Panels(part("panels"), session);
 
 let time = 0, playing = false, lastDrawn = 0, linking = 0, stepping = Promise.resolve();
 /** @type {Trial | undefined | null} */
 let described = null;
+
+/** Says so on the page if the session cannot be had. @returns {Promise<Overview>} */
+async function overview() {
+  try {
+    return await ask("api/session");
+  } catch (error) {
+    say("message", `The session cannot be shown: ${error}. Load the page again.`);
+    return new Promise(() => {});
+  }
+}
 
 /** Returns the stretch of a trial, with its feedback. @param {Trial} trial */
 const spanOf = (trial) => ({ from: trial.start, to: Math.min(trial.end + afterword, (session.trials[trial.index + 1]?.start ?? Infinity) - hair, duration) });
@@ -169,6 +179,7 @@ addEventListener("hashchange", followLink);
 new ResizeObserver(redraw).observe(canvas);
 
 session.introduce();
+say("message", "");
 document.title = `${part("title").textContent} · handeye replay`;
 part("orbit").hidden = !session.facts.spatial;
 showCaveats(session);

@@ -8,12 +8,14 @@ export class Session {
   notes = [];
   /** @type {Map<string, HTMLImageElement>} */
   #images = new Map();
+  #Row;
 
   /** @param {Overview} facts @param {() => void} redraw is called when a font or an image has come */
   constructor(facts, redraw) {
     this.facts = facts;
     this.redraw = redraw;
     this.sittings = facts.sittings ?? [];
+    this.#Row = rowType(facts.columns);
     this.add(facts);
     if (facts.font) new FontFace("session", `url("${fileURL(facts.font)}")`).load().then((font) => { document.fonts.add(font); redraw(); }, redraw);
   }
@@ -21,10 +23,10 @@ export class Session {
   /** @param {Results} results */
   add({ trials, notes }) {
     for (const { start, end, sitting, cells } of trials ?? []) {
-      const row = Object.fromEntries(this.facts.columns.map((column, i) => [column.name, cells[i] ?? null]));
+      const row = new this.#Row(cells);
       this.trials.push({ index: this.trials.length, start, end, sitting: this.sittings[sitting], row, ...judge(row) });
     }
-    this.notes = this.notes.concat(notes ?? []);
+    for (const note of notes ?? []) this.notes.push(note);
   }
 
   /** @param {string} name */
@@ -39,12 +41,24 @@ export class Session {
 
   /** Returns the last trial to have begun. @param {number} time */
   trialAt(time) {
-    return this.trials.findLast((trial) => trial.start <= time);
+    let low = 0;
+    for (let high = this.trials.length; low < high;) {
+      const middle = (low + high) >> 1;
+      if (this.trials[middle].start <= time) low = middle + 1;
+      else high = middle;
+    }
+    return this.trials[low - 1];
   }
 
-  /** @param {Trial | undefined} trial */
-  upTo(trial) {
-    return this.trials.slice(0, trial ? trial.index + 1 : 0);
+  /** Returns the last so many trials, ending with the one given. @param {Trial | undefined} trial @param {number} count */
+  upTo(trial, count) {
+    return trial ? this.trials.slice(Math.max(0, trial.index + 1 - count), trial.index + 1) : [];
+  }
+
+  /** Returns about so many trials at most, spread evenly from the first to the one given. @param {Trial} trial @param {number} count */
+  spreadTo(trial, count) {
+    const stride = Math.ceil((trial.index + 1) / count);
+    return [...Array.from({ length: Math.ceil(trial.index / stride) }, (_, i) => this.trials[i * stride]), trial];
   }
 
   /** Returns an image that the journal holds, once it has come. @param {string} name */
@@ -60,6 +74,22 @@ export class Session {
     say("date", new Date(this.facts.created).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" }));
     part("simulated").hidden = !this.facts.simulated;
   }
+}
+
+/**
+ * Returns a class that reads a trial's cells by their columns' names. An object for each row would copy every cell.
+ * @param {Column[]} columns @returns {new (cells: any[]) => Record<string, any>}
+ */
+function rowType(columns) {
+  const cells = Symbol();
+  class Row {
+    /** @param {any[]} values */
+    constructor(values) {
+      this[cells] = values;
+    }
+  }
+  columns.forEach(({ name }, i) => Object.defineProperty(Row.prototype, name, { configurable: true, get() { return this[cells][i] ?? null; } }));
+  return Row;
 }
 
 /** @param {string} name */
