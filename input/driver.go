@@ -14,7 +14,7 @@ type Driver interface {
 
 // Noisy is a Driver whose line can carry bytes that make no packet.
 type Noisy interface {
-	// Noise returns how many the last Read skipped.
+	// Noise returns how many the last Read skipped, or found to be lost.
 	Noise() int
 }
 

@@ -48,9 +48,9 @@ func (p *Player) Read(emit func(input.Event)) error {
 		return nil
 	}
 	if p.next == 0 {
-		p.shift = clock.Now().Sub(p.tape.entries[0].at)
+		p.shift = clock.Now().Sub(p.tape.time(0))
 	}
-	if wait := p.tape.entries[p.next].at.Add(p.shift).Sub(clock.Now()); wait > 0 {
+	if wait := p.tape.time(p.next).Add(p.shift).Sub(clock.Now()); wait > 0 {
 		time.Sleep(min(wait, longestWait))
 		return nil
 	}

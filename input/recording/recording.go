@@ -20,8 +20,8 @@ import (
 )
 
 const (
-	// maxBytes and maxEntries hold hours of ten-finger touching.
-	maxBytes, maxEntries = 1 << 30, 1 << 24
+	// maxBytes and maxLines hold hours of ten-finger touching.
+	maxBytes, maxLines = 1 << 30, 1 << 25
 	// maxLine is longer than the largest HID report, in hexadecimal.
 	maxLine = 1 << 16
 )
@@ -42,10 +42,18 @@ type Format interface {
 type Tape struct {
 	Info input.Info
 
-	format  Format
+	format Format
+	reels  []reel
+	length int
+}
+
+// reel holds reelLength entries. One long slice would need twice its size to grow.
+type reel struct {
 	entries []entry
 	data    []byte
 }
+
+const reelLength = 4096
 
 type entry struct {
 	at         units.Time
@@ -68,7 +76,7 @@ func Load(path string, format Format) (*Tape, error) {
 }
 
 func tooLarge(name string) error {
-	return fmt.Errorf("%s is over %d GiB or %d entries: cut the recording shorter", name, maxBytes>>30, maxEntries)
+	return fmt.Errorf("%s is over %d GiB or %d lines: cut the recording shorter", name, maxBytes>>30, maxLines)
 }
 
 // Parse is Load for any source of text.
@@ -79,7 +87,7 @@ func Parse(name string, text io.Reader, format Format) (*Tape, error) {
 	var shift time.Duration
 	for number, size := 1, 0; lines.Scan(); number++ {
 		line := lines.Bytes()
-		if size += len(line); size > maxBytes || len(t.entries) > maxEntries {
+		if size += len(line); size > maxBytes || number > maxLines {
 			return nil, tooLarge(name)
 		}
 		isTorn := line[len(line)-1] != '\n' && line[len(line)-1] != '\r' // the recorder was stopped in mid-line
@@ -133,17 +141,22 @@ func (t *Tape) add(text []byte, shift *time.Duration) error {
 	if err != nil {
 		return err
 	}
-	data, err := t.format.Entry(t.data, text)
+	if t.length == len(t.reels)*reelLength {
+		t.reels = append(t.reels, reel{entries: make([]entry, 0, reelLength)})
+	}
+	r := &t.reels[len(t.reels)-1]
+	data, err := t.format.Entry(r.data, text)
 	if err != nil {
 		return err
 	}
-	if count := len(t.entries); count > 0 {
-		*shift = max(*shift, t.entries[count-1].at.Sub(at))
+	if t.length > 0 {
+		*shift = max(*shift, t.time(t.length-1).Sub(at))
 	}
 	if at = at.Add(*shift); at > latest {
 		return errors.New("the time is too late to be real")
 	}
-	t.entries, t.data = append(t.entries, entry{at, int32(len(t.data)), int32(len(data))}), data
+	r.entries, r.data = append(r.entries, entry{at, int32(len(r.data)), int32(len(data))}), data
+	t.length++
 	return nil
 }
 
@@ -177,10 +190,15 @@ func Word(text []byte) (word, rest []byte) {
 }
 
 // Len returns the number of entries.
-func (t *Tape) Len() int { return len(t.entries) }
+func (t *Tape) Len() int { return t.length }
+
+func (t *Tape) time(index int) units.Time {
+	return t.reels[index/reelLength].entries[index%reelLength].at
+}
 
 // Play decodes one entry, with its recorded time moved by shift.
 func (t *Tape) Play(index int, shift time.Duration, emit func(input.Event)) {
-	e := t.entries[index]
-	t.format.Play(t.data[e.start:e.end], e.at.Add(shift), emit)
+	r := &t.reels[index/reelLength]
+	e := r.entries[index%reelLength]
+	t.format.Play(r.data[e.start:e.end], e.at.Add(shift), emit)
 }

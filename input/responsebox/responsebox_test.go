@@ -37,7 +37,7 @@ func TestXIDEvents(t *testing.T) {
 	}
 }
 
-func TestXIDIsDetectedAndSetUp(t *testing.T) {
+func TestXIDIsDetectedAndSetUpAndItsSilenceNoticed(t *testing.T) {
 	const setUp = "_c1c10_d2_d3_d4e5iuA1iuK1"
 	heard := make(chan string, 1)
 	cable := ptytest.New(t, func(far *os.File) {
@@ -59,6 +59,10 @@ func TestXIDIsDetectedAndSetUp(t *testing.T) {
 	cable.Send([]byte(trackerLight))
 	if e := inputtest.Read(t, driver, 1)[0]; e.Kind != input.LightOn || e.Source != input.Photodiode {
 		t.Errorf("got %+v", e)
+	}
+	driver.(input.Callable).Call()
+	if err := inputtest.ReadUntilError(t, driver); !strings.Contains(err.Error(), "StimTracker on "+cable.Path+" has fallen silent") {
+		t.Error(err)
 	}
 }
 

@@ -128,6 +128,7 @@ func (d *Driver) reportLosses(now units.Time) {
 	if called || now.Sub(d.checked) >= serialport.Timeout {
 		d.checked = now
 		if count := d.line.Overruns(); count > 0 {
+			d.noise += count
 			d.emit(input.Event{Kind: input.Overflow, Time: now, Arrived: now, ID: count})
 		}
 	}

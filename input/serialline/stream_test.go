@@ -1,6 +1,8 @@
 package serialline
 
 import (
+	"io"
+	"os"
 	"testing"
 	"time"
 
@@ -8,6 +10,7 @@ import (
 
 	"handeye/input"
 	"handeye/input/inputtest"
+	"handeye/internal/ptytest"
 	"handeye/units"
 )
 
@@ -64,4 +67,26 @@ func TestSilenceDropsAHalfPacket(t *testing.T) {
 	if len(got) != 1 || got[0].Time != 2.99e9 || stream.Noise != 4 {
 		t.Errorf("got %+v after %d bytes of noise", got, stream.Noise)
 	}
+}
+
+// echoing is a device that answers a ping of ten bytes with what the decoder takes for a key.
+type echoing struct{}
+
+func (echoing) Start(line *Line, _ *input.Info) error {
+	line.Use(tens{})
+	line.Pulse = &Pulse{Ping: make([]byte, 10)}
+	return nil
+}
+
+func TestAPressCloseBehindAPingIsUncertain(t *testing.T) {
+	driver := NewDriver(ptytest.New(t, func(far *os.File) { _, _ = io.Copy(far, far) }).Path, echoing{}, 2000000)
+	inputtest.Open(t, driver)
+	// On a loaded machine some echoes come too late to have been held back.
+	for range 200 {
+		driver.Call()
+		if inputtest.Read(t, driver, 1)[0].Uncertain {
+			return
+		}
+	}
+	t.Error("none was")
 }

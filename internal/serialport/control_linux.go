@@ -87,15 +87,16 @@ func latencyTimer(adapters, path string) time.Duration {
 	return timer
 }
 
-// Overruns returns how often the UART or the kernel lost input since the last call.
+// Overruns returns how often the UART or the kernel lost input since the last call. That includes bytes that noise
+// deformed, which the port is set to drop.
 func (p *Port) Overruns() int {
-	const inUART, inKernel = 7, 10
+	const deformed, inUART, inKernel = 6, 7, 10
 	var counts [20]int32 // struct serial_icounter_struct
 	if devicefile.Control(p.control.descriptor, unix.TIOCGICOUNT, unsafe.Pointer(&counts)) != nil {
 		return 0
 	}
 	before := p.control.overruns
-	p.control.overruns = counts[inUART] + counts[inKernel]
+	p.control.overruns = counts[deformed] + counts[inUART] + counts[inKernel]
 	return int(p.control.overruns - before)
 }
 

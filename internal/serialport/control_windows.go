@@ -34,9 +34,9 @@ func (p *Port) write(data []byte) (int, error) { return p.line.Write(data) }
 
 // Overruns returns 1 if input was lost since the last call: Windows does not say how much.
 func (p *Port) Overruns() int {
-	const queueFull, overrun = 1, 2
+	const queueFull, overrun, deformed = 1, 2, 8
 	var faults uint32
-	if windows.ClearCommError(p.control.handle, &faults, nil) == nil && faults&(queueFull|overrun) != 0 {
+	if windows.ClearCommError(p.control.handle, &faults, nil) == nil && faults&(queueFull|overrun|deformed) != 0 {
 		return 1
 	}
 	return 0
