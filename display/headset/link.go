@@ -66,11 +66,23 @@ func (l *link) live() *openxr.Session {
 	return l.session
 }
 
-// beginFrame returns when the frame will appear, or false if the runtime wants none.
-func (l *link) beginFrame() (due units.Time, live bool) {
+// retry connects again, if the runtime is away and it is time to.
+func (l *link) retry() {
 	if l.session == nil && !l.exited && clock.Now() > l.retryAt {
 		_ = l.connect() // the reason for the loss has been told, and says what to do
 	}
+}
+
+// froze tells of a runtime that has answered at last. The next report says that it is back.
+func (l *link) froze(length time.Duration) {
+	if l.told == "" && l.period != 0 {
+		l.told = fmt.Sprintf("the OpenXR runtime froze for %.0f s: if that happens again, restart the headset's software", length.Seconds())
+		l.tell(input.DeviceLost, l.told)
+	}
+}
+
+// beginFrame returns when the frame will appear, or false if the runtime wants none.
+func (l *link) beginFrame() (due units.Time, live bool) {
 	if l.session == nil {
 		return 0, false
 	}

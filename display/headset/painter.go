@@ -47,15 +47,15 @@ func newPainter(mirror *window.Window, look display.Look) (*painter, error) {
 }
 
 // paint ends the session's frame. With no session, or none that wants a picture, only the mirror shows the scene.
-func (p *painter) paint(scene *display.Scene, session *openxr.Session) (err error) {
+func (p *painter) paint(scene *display.Scene, session *openxr.Session) (drawn bool, err error) {
 	now := clock.Now()
-	mirrored, drawn := now.Sub(p.mirroredAt) >= mirrorInterval, false
+	mirrored := now.Sub(p.mirroredAt) >= mirrorInterval
 	if session != nil {
 		drawn, err = p.paintEyes(scene, session, mirrored)
 		session.EndFrame(drawn)
 	}
 	if !mirrored || err != nil {
-		return err
+		return drawn, err
 	}
 	p.mirroredAt = now
 	p.reclaimContext()
@@ -65,7 +65,7 @@ func (p *painter) paint(scene *display.Scene, session *openxr.Session) (err erro
 		err = p.renderer.Draw(scene, width, height)
 	}
 	p.mirror.Handle.SwapBuffers()
-	return err
+	return drawn, err
 }
 
 func (p *painter) paintEyes(scene *display.Scene, session *openxr.Session, mirrored bool) (drawn bool, err error) {

@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"sync"
 	"testing"
@@ -23,7 +22,7 @@ var look = display.Look{Screen: units.Screen{WidthCM: 200, HeightCM: 150, Distan
 // rig is a surface on Monado, with the events that it has pushed.
 type rig struct {
 	*Surface
-	t       *testing.T
+	t       testing.TB
 	monado  *monado.Runtime
 	showing display.Scene
 
@@ -31,38 +30,28 @@ type rig struct {
 	events []input.Event
 }
 
-// withDesktop calls work on the drawing thread, where t.Fatal must still let window.Run return.
-func withDesktop(t *testing.T, work func(*window.Desktop)) {
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	err := window.Run(func(desktop *window.Desktop) error {
-		done := make(chan struct{})
-		go func() {
-			defer close(done)
-			runtime.LockOSThread()
-			work(desktop)
-		}()
-		<-done
-		return nil
-	})
-	if err != nil {
+func withDesktop(t testing.TB, work func(*window.Desktop)) {
+	if err := window.Run(func(desktop *window.Desktop) error { work(desktop); return nil }); err != nil {
 		t.Fatal(err)
 	}
 }
 
 // withHeadset runs a test in the sandbox. With extras set, testdata/loader.c stands between it and Monado.
-func withHeadset(t *testing.T, options Options, extras bool, test func(*rig)) {
+func withHeadset(t testing.TB, options Options, extras bool, test func(*rig)) {
 	inside := monado.Sandbox(t, func(files string) {
 		if extras {
 			buildLoader(t, files)
 		}
 	})
-	if !inside {
-		return
+	if inside {
+		openRig(t, monado.Start(t), options, test)
 	}
+}
+
+func openRig(t testing.TB, runtime *monado.Runtime, options Options, test func(*rig)) {
 	loaders, _ := filepath.Glob("/usr/lib/*/libopenxr_loader.so.1")
 	t.Setenv("REAL_LOADER", loaders[0])
-	r := &rig{t: t, monado: monado.Start(t), events: make([]input.Event, 0, 1<<14)}
+	r := &rig{t: t, monado: runtime, events: make([]input.Event, 0, 1<<14)}
 	withDesktop(t, func(desktop *window.Desktop) {
 		options.Look = look
 		var err error
@@ -70,12 +59,16 @@ func withHeadset(t *testing.T, options Options, extras bool, test func(*rig)) {
 			t.Error(err)
 			return
 		}
-		defer r.Close()
-		test(r)
+		// A test that fails may take the drawing thread with it.
+		if err := r.Mind(func() { test(r) }); err != nil {
+			t.Error(err)
+		} else if !t.Failed() {
+			r.Close()
+		}
 	})
 }
 
-func buildLoader(t *testing.T, files string) {
+func buildLoader(t testing.TB, files string) {
 	if _, err := os.Stat("/usr/include/openxr/openxr.h"); err != nil {
 		t.Skip("needs libopenxr-dev")
 	}

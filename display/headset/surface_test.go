@@ -166,6 +166,15 @@ func TestFramesGoOnWhileTheRuntimeIsAway(t *testing.T) {
 	})
 }
 
+func TestAStallIsReportedWhereOtherTrackersWouldHideIt(t *testing.T) {
+	withHeadset(t, Options{Elsewhere: []string{input.Head, input.Paddle}}, false, func(r *rig) {
+		monado.Await(t, "a picture", func() bool { r.frame(); return r.seen != 0 })
+		r.monado.Freeze(true)
+		time.AfterFunc(300*time.Millisecond, func() { r.monado.Freeze(false) })
+		r.await("the stall", func(e input.Event) bool { return e.Kind == input.Stall && e.ID >= 200 && e.Time < e.Arrived })
+	})
+}
+
 func TestGazeKeepsItsOwnTime(t *testing.T) {
 	withHeadset(t, Options{}, true, func(r *rig) {
 		previous := r.awaitKind(input.GazeSample)

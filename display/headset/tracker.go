@@ -80,6 +80,14 @@ func (t *tracker) sample(session *openxr.Session, role string) (e input.Event, f
 	return e, true
 }
 
+// noteStall reports a missed picture where no gap in the headset's own poses would show it.
+func (t *tracker) noteStall(seen, due units.Time, period time.Duration) {
+	own := slices.Contains(t.roles, input.Head) || slices.Contains(t.roles, input.Paddle)
+	if length := due.Sub(seen); t.push != nil && !own && seen != 0 && length > period*3/2 {
+		t.push(input.Event{Kind: input.Stall, Source: input.Display, Time: seen, Arrived: clock.Now(), ID: int(length.Milliseconds())})
+	}
+}
+
 // release lets go of the button when the runtime can no longer say how it stands.
 func (t *tracker) release() { t.setButton(false, 0) }
 

@@ -19,7 +19,7 @@ import (
 )
 
 func newDriver(settings input.Tracker) *tracking.Driver {
-	settings.Silence = 10_000
+	settings.Silence = 3000
 	return tracking.NewDriver(&Source{Settings: settings}, settings, units.Screen{})
 }
 
@@ -72,6 +72,12 @@ func posesComeIn(t *testing.T) {
 	if err := inputtest.ReadUntilError(t, driver); !strings.Contains(err.Error(), "lsl:mocap") {
 		t.Errorf("got %v", err)
 	}
+	_ = driver.Close()
+	send(t, "mocap", standin.Script{Rate: 500, Bodies: 2})
+	if _, err := driver.Open(); err != nil {
+		t.Fatal(err)
+	}
+	trackingtest.ExpectCircling(t, trackingtest.Samples(t, driver, input.Paddle, 10), 1)
 }
 
 func markersGoOut(t *testing.T) {

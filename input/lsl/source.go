@@ -109,6 +109,7 @@ func (s *Source) find() error {
 
 func (s *Source) start() (err error) {
 	patience := tracking.AnswerPatience.Seconds()
+	s.code = 0 // this call leaves it alone on success, and it may hold the last connection's loss
 	info := s.lib.fullInfo(s.inlet, patience, &s.code)
 	if s.code != 0 {
 		return s.unreachable()
@@ -172,6 +173,9 @@ func (s *Source) pull(wait time.Duration) float64 {
 
 // Close implements tracking.Source.
 func (s *Source) Close() error {
-	s.lib.destroyInlet(s.inlet)
+	if s.inlet != 0 {
+		s.lib.destroyInlet(s.inlet)
+	}
+	s.inlet = 0
 	return nil
 }

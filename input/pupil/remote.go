@@ -1,6 +1,7 @@
 package pupil
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"sync"
@@ -16,6 +17,8 @@ const (
 	readingInterval = 100 * time.Millisecond
 	// leastStep is how long before it was asked an answer must seem to have been given, to show a step of the clock.
 	leastStep = 2 * time.Millisecond
+	// slowestTrip bounds the error of a time that is passed as good, at half of it.
+	slowestTrip = 8 * time.Millisecond
 	// inFlight is more than the time between two gaze records.
 	inFlight = 50 * time.Millisecond
 )
@@ -30,7 +33,7 @@ type remote struct {
 
 	mutex sync.Mutex
 	clock tracking.ClockMap
-	// quickest is the shortest round trip. Half of it is taken for the answer's least delay.
+	// quickest is the shortest round trip since the last jump. Half of it is taken for the answer's least delay.
 	quickest time.Duration
 	// asked is when the clock was last asked for, and jumpedAfter is for tracking.Batch.
 	asked, jumpedAfter units.Time
@@ -79,8 +82,8 @@ func (r *remote) readClock() error {
 		r.clock.Observe(stamp, answered)
 		jumped = true
 	}
-	if jumped && r.jumpedAfter == 0 {
-		r.jumpedAfter = r.asked.Add(-inFlight)
+	if jumped {
+		r.jumpedAfter, r.quickest = cmp.Or(r.jumpedAfter, r.asked.Add(-inFlight)), time.Hour
 	}
 	r.asked, r.quickest = asked, min(r.quickest, answered.Sub(asked))
 	return nil
@@ -118,6 +121,7 @@ func (r *remote) stamp(out *tracking.Batch) {
 	defer r.mutex.Unlock()
 	for i := range out.Samples {
 		out.Samples[i].Exchanged = r.clock.Map(out.Samples[i].Stamp).Add(-r.quickest / 2)
+		out.Samples[i].Stale = r.quickest > slowestTrip
 	}
 	out.JumpedAfter, r.jumpedAfter = r.jumpedAfter, 0
 }

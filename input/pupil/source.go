@@ -44,9 +44,10 @@ func (s *Source) Open(*tracking.Batch) (device tracking.Device, err error) {
 		return device, err
 	}
 	return tracking.Device{
-		Info:      input.Info{Name: name, Stamps: "the device's clock, mapped by asking it the time"},
-		Unhurried: true,
-		Hint:      "check that Pupil Capture sees an eye and has been calibrated: it sends no gaze before that",
+		Info:       input.Info{Name: name, Stamps: "the device's clock, mapped by asking it the time"},
+		Unhurried:  true,
+		TellsJumps: true,
+		Hint:       "check that Pupil Capture sees an eye and has been calibrated: it sends no gaze before that",
 	}, nil
 }
 

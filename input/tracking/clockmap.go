@@ -100,15 +100,15 @@ func (m *ClockMap) Observe(stamp int64, seen units.Time) Jump {
 	return NoJump
 }
 
-// IsSure reports whether the latest reading's time can be trusted: the mapping has settled, and no lag is in doubt.
-func (m *ClockMap) IsSure() bool { return m.settled && !m.isDoubted() }
+// isSure reports whether the latest reading's time can be trusted: the mapping has settled, and no lag is in doubt.
+func (m *ClockMap) isSure() bool { return m.settled && !m.isDoubted() }
 
 func (m *ClockMap) isDoubted() bool {
 	return m.lags[0].doubted || m.lags[1].doubted || m.lags[2].doubted
 }
 
-// IsPrompt reports whether the latest reading came so soon that the clock cannot have stepped back before it.
-func (m *ClockMap) IsPrompt() bool { return m.lags[0].readings == 0 }
+// isPrompt reports whether the latest reading came so soon that the clock cannot have stepped back before it.
+func (m *ClockMap) isPrompt() bool { return m.lags[0].readings == 0 }
 
 // isBehind reports whether the stamps have run far backwards, and stayed late since.
 func (m *ClockMap) isBehind() bool { return m.lags[2].back.Seconds() > roughStep }

@@ -36,7 +36,7 @@ func (w *wire) next() time.Duration {
 	if w.clock.Observe(stamp, w.arrived) != NoJump {
 		w.jumps++
 	}
-	if !w.clock.IsSure() {
+	if !w.clock.isSure() {
 		w.unsure++
 	}
 	return w.clock.Map(stamp).Sub(truth).Abs()
@@ -53,7 +53,7 @@ func (w *wire) run(seconds float64) (worst time.Duration) {
 // settle runs until the mapping is sure, and returns how many seconds that took.
 func (w *wire) settle() float64 {
 	before := w.count
-	for w.next(); !w.clock.IsSure(); {
+	for w.next(); !w.clock.isSure(); {
 		w.next()
 	}
 	w.unsure = 0

@@ -85,7 +85,7 @@ func (d *Driver) Open() (input.Info, error) {
 	d.mutex.Lock()
 	d.device, d.space, d.routes = device, newSpace(d.settings, device, d.screen), map[[2]string][]*stream{}
 	for _, s := range d.streams {
-		s.reconnect(clock.Now())
+		s.reconnect(clock.Now(), device)
 	}
 	d.mutex.Unlock()
 	d.early, d.failure, d.notice = nil, nil, ""

@@ -1,6 +1,7 @@
 package tracking
 
 import (
+	"slices"
 	"time"
 
 	"handeye/input"
@@ -38,7 +39,8 @@ func (d *Driver) review(now units.Time, emit func(input.Event)) {
 			emit(input.Event{Kind: input.Overflow, Source: s.health.Source, Time: now, Arrived: now, ID: excess})
 		}
 	}
-	if final || now.Sub(d.reported) >= reportInterval {
+	urgent := slices.ContainsFunc(d.streams, func(s *stream) bool { return s.health.Restarts > s.told.Restarts || s.health.Excess > s.told.Excess })
+	if since := now.Sub(d.reported); final || since >= reportInterval || urgent && since >= firstReport {
 		d.reported = now
 		for _, s := range d.streams {
 			s.report(s.snapshot(d.garbled), now, emit)

@@ -41,11 +41,10 @@ func (d *Driver) take(emit func(input.Event)) {
 func (d *Driver) followJump(emit func(input.Event)) {
 	now := cmp.Or(d.batch.Arrived, clock.Now())
 	for _, s := range d.streams {
-		// A stream that went astray has already counted this jump.
-		if emit != nil && !s.astray {
-			s.health.Restarts++
+		if s.restart(now.Add(exchangeSettling)); emit == nil {
+			continue
 		}
-		if s.restart(now.Add(exchangeSettling)); emit != nil && !d.surveying {
+		if s.health.Restarts++; !d.surveying {
 			s.retract(d.batch.JumpedAfter.Add(-d.settings.Delay.Duration()), now, emit)
 		}
 	}
@@ -106,7 +105,7 @@ func (d *Driver) deliver(s *stream, sample *Sample, emit func(input.Event)) {
 		s.health.Excess++
 		return
 	}
-	if arrived.Sub(at) > lateAfter+sample.Age && !d.device.Sporadic {
+	if !d.device.Sporadic && s.isLate(sample, at, arrived) {
 		s.health.Late++
 	}
 	e := input.Event{Kind: sample.Kind, Time: at.Add(-d.settings.Delay.Duration()), Arrived: arrived, DeviceTime: sample.Stamp}

@@ -32,6 +32,8 @@ type Device struct {
 	Sporadic bool
 	// Unhurried is set if the samples' times do not depend on when they are read.
 	Unhurried bool
+	// TellsJumps is set if the source follows the jumps of the device's clock itself, and reports each in a Batch.
+	TellsJumps bool
 	// Hint says what to check when it sends no samples.
 	Hint string
 }
@@ -67,7 +69,7 @@ type Sample struct {
 	// Stamp is the device's time in nanoseconds, unwrapped, unless the device is Clockless.
 	Stamp     int64
 	Clockless bool
-	// Stale means that it may have waited long before it was read, which only a clock could make up for.
+	// Stale means that what its time rests on, its arrival if it is Clockless or else an exchange, was held up.
 	Stale bool
 	// Age is how much of the time from measurement to arrival is known, such as time on a serial wire.
 	Age time.Duration

@@ -31,9 +31,7 @@ type stream struct {
 	// last is the latest event passed on, and number that of the latest new sample.
 	last   input.Event
 	number int64
-	// provenUntil is the time of the latest sample that was proven, and retractable is set if good ones have followed it.
-	provenUntil units.Time
-	retractable bool
+	vouching
 	// heard is when a new sample last arrived, or 0 if none has on this connection.
 	heard units.Time
 	stale bool
@@ -50,8 +48,9 @@ type stream struct {
 }
 
 // reconnect forgets what held only for the last connection.
-func (s *stream) reconnect(now units.Time) {
+func (s *stream) reconnect(now units.Time, device Device) {
 	s.restart(0)
+	s.tellsJumps, s.vouching = device.TellsJumps, vouching{}
 	s.heard, s.connected, s.pace, s.deliveries = 0, now, pace{}, pace{}
 }
 
@@ -69,6 +68,8 @@ func (s *stream) stampOf(sample *Sample, batch *Batch) (units.Time, bool) {
 		lost := s.pace.step(time.Duration(s.stamp - before))
 		if sample.Numbered {
 			lost = int(max(0, sample.Number-s.number-1))
+		} else if sample.Clockless {
+			lost = 0 // its gaps are as likely delays
 		}
 		s.health.Lost += lost
 	}
@@ -76,26 +77,12 @@ func (s *stream) stampOf(sample *Sample, batch *Batch) (units.Time, bool) {
 	return at, true
 }
 
-// vouch marks a sample whose time may be wrong, and withdraws those before it that the same doubt falls on.
-func (s *stream) vouch(e *input.Event, emit func(input.Event)) {
-	// Times are made to rise, which must not move one far.
-	if s.sure && s.last.Time.Sub(e.Time).Seconds() < fineStep {
-		if s.retractable = !s.proven; s.proven {
-			s.provenUntil = max(e.Time, s.last.Time+1)
-		}
-		return
+// isLate sets the device's usual delay aside, which an exchanged time includes.
+func (s *stream) isLate(sample *Sample, at, arrived units.Time) bool {
+	if !sample.Clockless {
+		at = s.clock.Map(sample.Stamp)
 	}
-	if s.retractable {
-		s.retract(s.provenUntil, e.Arrived, emit)
-	}
-	if !e.Invalid {
-		e.Invalid, e.Uncertain = true, true
-	}
-}
-
-func (s *stream) retract(after, now units.Time, emit func(input.Event)) {
-	s.retractable = false
-	emit(input.Event{Kind: input.Retraction, Source: s.health.Source, Time: after, Arrived: now})
+	return arrived.Sub(at) > lateAfter+sample.Age
 }
 
 // hear notes the arrival of a new sample.

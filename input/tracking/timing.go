@@ -21,11 +21,12 @@ type timing struct {
 	// stamp is that of the latest new sample, if there has been one on this run of the device's clock.
 	stamp   int64
 	running bool
-	// sure is set if that sample's time is good as far as is known, and proven if nothing later could overturn it.
-	sure, proven bool
+	// sure is set if that sample's time is good as far as is known, and prompt if it came without delay.
+	sure, prompt bool
 
 	// astray is set once the stamps have left the clock that the device tells, so that exchanged times no longer hold.
-	astray bool
+	// If its source tellsJumps, they soon will again.
+	astray, tellsJumps bool
 	// mendedAt is when the exchange will have followed a jump of that clock.
 	mendedAt units.Time
 }
@@ -41,7 +42,7 @@ func (t *timing) timeOf(sample *Sample, batch *Batch) (at units.Time, isNew, jum
 	arrived := batch.Arrived
 	seen := arrived.Add(-batch.Waited - sample.Age)
 	if sample.Clockless {
-		t.stamp, t.sure, t.proven = max(int64(seen), t.stamp+1), !sample.Stale, true
+		t.stamp, t.sure, t.prompt = max(int64(seen), t.stamp+1), !sample.Stale, true
 		return seen, true, false
 	}
 	// A repeat says nothing of the clock: were it observed, a frozen clock would pass for one that had jumped.
@@ -50,10 +51,9 @@ func (t *timing) timeOf(sample *Sample, batch *Batch) (at units.Time, isNew, jum
 	}
 	jump, exchanged := t.clock.Observe(sample.Stamp, seen), sample.Exchanged != 0 && !t.astray
 	if ahead := sample.Exchanged.Sub(arrived); exchanged && (jump == RanBack || ahead > exchangeAhead || ahead < -exchangeBehind) {
-		t.astray, exchanged, jump = arrived >= t.mendedAt, false, RanBack
-	}
-	// Where times are exchanged, a change of delay changes nothing.
-	if jumped = jump != NoJump && !exchanged; jumped {
+		t.running, t.astray, t.mendedAt = false, !t.tellsJumps, arrived.Add(exchangeSettling)
+		exchanged, jumped = false, t.astray
+	} else if jumped = jump != NoJump && !exchanged; jumped { // where times are exchanged, a change of delay changes nothing
 		t.running = false
 	}
 	if t.running && sample.Stamp < t.stamp {
@@ -61,10 +61,10 @@ func (t *timing) timeOf(sample *Sample, batch *Batch) (at units.Time, isNew, jum
 	}
 	t.stamp = sample.Stamp
 	if exchanged {
-		t.sure, t.proven = arrived >= t.mendedAt && !t.clock.isBehind(), true
+		t.sure, t.prompt = arrived >= t.mendedAt && !t.clock.isBehind() && !sample.Stale, true
 		return sample.Exchanged, true, false
 	}
-	t.sure, t.proven = t.clock.IsSure() && !jumped, t.clock.IsPrompt()
+	t.sure, t.prompt = t.clock.isSure() && arrived >= t.mendedAt, t.clock.isPrompt()
 	return min(t.clock.Map(sample.Stamp), arrived), true, jumped
 }
 

@@ -35,6 +35,7 @@ func TestNoStepOfTheClockLeavesAWrongTimeStanding(t *testing.T) {
 		b := newBench(t, headOnly())
 		step := time.Duration(math.Pow(10, rapid.Float64Range(6.5, 12).Draw(r, "size")) * rapid.SampledFrom([]float64{-1, 1}).Draw(r, "sign"))
 		at, hidden := rapid.IntRange(1, 300).Draw(r, "at"), rapid.IntRange(0, 60).Draw(r, "ticks out of view")
+		stalled := at + hidden + rapid.IntRange(0, 15).Draw(r, "ticks of stall")
 		jitter := rand.New(rand.NewPCG(rapid.Uint64().Draw(r, "seed"), 0))
 		for tick := 1; tick <= at+900; tick++ {
 			sample := pose("a", tick)
@@ -43,12 +44,16 @@ func TestNoStepOfTheClockLeavesAWrongTimeStanding(t *testing.T) {
 			} else if tick >= at {
 				sample.Stamp += int64(step)
 			}
-			b.next = Batch{Arrived: b.start.Add(time.Duration(tick)*period + time.Duration(jitter.IntN(500_000))), Samples: []Sample{sample}}
+			arrived := b.start.Add(time.Duration(tick)*period + time.Duration(jitter.IntN(500_000)))
+			if tick >= at && tick < stalled {
+				arrived = b.start.Add(time.Duration(stalled) * period)
+			}
+			b.next = Batch{Arrived: arrived, Samples: []Sample{sample}}
 			if err := b.driver.Read(b.log.Add); err != nil {
 				r.Fatal(err)
 			}
 			// A throw is scored 300 ms after its flight.
-			if tick == at+hidden+20 || tick == at+900 {
+			if tick == stalled+20 || tick == at+900 {
 				if i := slices.IndexFunc(b.standing(), func(e input.Event) bool { return b.wrongBy(e) > tolerance }); i >= 0 {
 					r.Fatalf("at tick %d, %+v stands", tick, b.standing()[i])
 				}

@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -37,7 +38,7 @@ type Runtime struct {
 	// State is sent to Monado by Send.
 	State State
 
-	t                              *testing.T
+	t                              testing.TB
 	display, folder, desktopFolder string
 	service                        *exec.Cmd
 	remote                         net.Conn
@@ -46,17 +47,18 @@ type Runtime struct {
 
 // Start runs Monado until the test ends, and points DISPLAY at another screen, for the program's mirror. It turns
 // on the validation layer, and fails the test if that has anything to say. Call it inside the Sandbox.
-func Start(t *testing.T) *Runtime {
+func Start(t testing.TB) *Runtime {
 	t.Helper()
 	if os.Getenv(insideVariable) == "" {
 		t.Fatal("Monado must not run outside the sandbox")
 	}
 	r := &Runtime{t: t, folder: t.TempDir(), desktopFolder: t.TempDir()}
 	r.display = xvfb.Start(t, 2*EyeWidth, EyeHeight, "-fbdir", r.folder, "-nocursor")
-	t.Setenv("DISPLAY", xvfb.Start(t, desktopWidth, desktopHeight, "-fbdir", r.desktopFolder, "-nocursor"))
-	t.Setenv("XR_ENABLE_API_LAYERS", "XR_APILAYER_LUNARG_core_validation")
-	t.Setenv("XR_CORE_VALIDATION_EXPORT_TYPE", "text")
-	t.Setenv("XR_CORE_VALIDATION_FILE_NAME", filepath.Join(r.folder, "validation"))
+	// The sandbox runs one test, so it may be a parallel one, which t.Setenv would refuse.
+	r.must(os.Setenv("DISPLAY", xvfb.Start(t, desktopWidth, desktopHeight, "-fbdir", r.desktopFolder, "-nocursor")))
+	r.must(os.Setenv("XR_ENABLE_API_LAYERS", "XR_APILAYER_LUNARG_core_validation"))
+	r.must(os.Setenv("XR_CORE_VALIDATION_EXPORT_TYPE", "text"))
+	r.must(os.Setenv("XR_CORE_VALIDATION_FILE_NAME", filepath.Join(r.folder, "validation")))
 	t.Cleanup(func() {
 		r.Kill()
 		if messages := r.TakeValidation(); messages != "" {
@@ -133,6 +135,12 @@ func (r *Runtime) Kill() {
 	_ = os.Remove(socket)
 }
 
+// Freeze stops the service where it is, as a hung graphics driver would, or lets it go on.
+func (r *Runtime) Freeze(frozen bool) {
+	r.t.Helper()
+	r.must(r.service.Process.Signal(map[bool]os.Signal{true: syscall.SIGSTOP, false: syscall.SIGCONT}[frozen]))
+}
+
 // Send passes State to Monado. A program sees it a frame or so later.
 func (r *Runtime) Send() {
 	r.t.Helper()
@@ -181,7 +189,7 @@ func (r *Runtime) must(err error) {
 }
 
 // Await tries a condition until it holds.
-func Await(t *testing.T, what string, holds func() bool) {
+func Await(t testing.TB, what string, holds func() bool) {
 	t.Helper()
 	for deadline := time.Now().Add(patience); !holds(); time.Sleep(15 * time.Millisecond) {
 		if time.Now().After(deadline) {

@@ -4,9 +4,11 @@
 package monado
 
 import (
+	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
 )
@@ -25,11 +27,11 @@ mount --bind "$files" "$root/mnt"
 exec chroot "$root" sh -ec 'ip link set lo up; "$@"' sh "$@"`
 )
 
-// Sandbox runs the calling test again inside Monado's folder, in namespaces of its own: Monado's remote driver
+// Sandbox runs the calling test or benchmark again inside Monado's folder, in namespaces of its own: Monado's remote driver
 // listens on every interface with no password, and must find only a private loopback. It returns true in that
 // second run, where the test's body belongs. Before it, prepare fills the folder that will be Files. The test is
 // skipped where the folder is absent.
-func Sandbox(t *testing.T, prepare func(files string)) (inside bool) {
+func Sandbox(t testing.TB, prepare func(files string)) (inside bool) {
 	t.Helper()
 	if os.Getenv(insideVariable) != "" {
 		return true
@@ -54,7 +56,12 @@ func Sandbox(t *testing.T, prepare func(files string)) (inside bool) {
 	}
 	prepare(files)
 	run := exec.Command("unshare", append(namespaces, "sh", "-ec", enter, "sh", root, files,
-		Files+"/test", "-test.run", "^"+t.Name()+"$", "-test.v", "-test.timeout", "8m")...)
+		Files+"/test", "-test.run", "^"+t.Name()+"$", "-test.bench", "^"+t.Name()+"$", "-test.v", "-test.timeout", "8m")...)
+	flag.Visit(func(f *flag.Flag) {
+		if !strings.HasPrefix(f.Name, "test.") {
+			run.Args = append(run.Args, "-"+f.Name+"="+f.Value.String())
+		}
+	})
 	run.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
 	run.Env = []string{
 		insideVariable + "=1", "PATH=/usr/sbin:/usr/bin:/sbin:/bin", "HOME=/tmp", "XDG_RUNTIME_DIR=/tmp",

@@ -1,9 +1,12 @@
 // Stands in front of the real OpenXR loader and adds what Monado's simulated headset cannot do: an eye tracker, and
-// events on request. Tests make a request by creating a file.
+// events on request. Tests make a request by creating a file. It also times the runtime.
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <time.h>
 #include <unistd.h>
 #define XR_NO_PROTOTYPES
 #include <openxr/openxr.h>
@@ -78,6 +81,28 @@ static XrResult getDisplayRefreshRate(XrSession of, float *rate) {
 	return result;
 }
 
+// The nanoseconds of processor time spent in a frame's calls to the runtime are added up in a file, if a benchmark has made one.
+static int64_t *spent;
+
+static int64_t now(void) {
+	struct timespec t;
+	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &t);
+	return t.tv_sec * 1000000000 + t.tv_nsec;
+}
+
+#define FRAME_CALLS(X) \
+	X(xrPollEvent) X(xrWaitFrame) X(xrBeginFrame) X(xrSyncActions) X(xrLocateSpace) X(xrLocateViews) X(xrGetActionStateBoolean) \
+	X(xrConvertTimeToTimespecTimeKHR) X(xrAcquireSwapchainImage) X(xrWaitSwapchainImage) X(xrReleaseSwapchainImage) X(xrEndFrame)
+#define TIMED(name) \
+	static XrResult (*untimed_##name)(void *, void *, void *, void *, void *, void *); \
+	static XrResult timed_##name(void *a, void *b, void *c, void *d, void *e, void *f) { \
+		int64_t began = now(); \
+		XrResult result = untimed_##name(a, b, c, d, e, f); \
+		*spent += now() - began; \
+		return result; \
+	}
+FRAME_CALLS(TIMED)
+
 XrResult xrGetInstanceProcAddr(XrInstance of, const char *name, PFN_xrVoidFunction *function) {
 	if (!lookUp) lookUp = dlsym(dlopen(getenv("REAL_LOADER"), RTLD_NOW | RTLD_DEEPBIND), "xrGetInstanceProcAddr");
 	XrResult result = lookUp(instance = of, name, function);
@@ -87,5 +112,8 @@ XrResult xrGetInstanceProcAddr(XrInstance of, const char *name, PFN_xrVoidFuncti
 	REPLACE(xrLocateSpace, locateSpace);
 	REPLACE(xrPollEvent, pollEvent);
 	REPLACE(xrGetDisplayRefreshRateFB, getDisplayRefreshRate);
+	if (!spent) spent = mmap(NULL, sizeof *spent, PROT_READ | PROT_WRITE, MAP_SHARED, open("/tmp/spent", O_RDWR), 0);
+#define TIME(original) if (spent != MAP_FAILED && !strcmp(name, #original)) untimed_##original = (void *)*function, *function = (PFN_xrVoidFunction)timed_##original;
+	FRAME_CALLS(TIME)
 	return result;
 }
