@@ -1,4 +1,4 @@
-// Package kernel holds the arithmetic of an LSTM in float32: in portable Go, and in AVX2 and AVX-512 assembly.
+// Package kernel holds the arithmetic of an LSTM in float32: in portable Go, and in AVX2, AVX-512 and NEON assembly.
 package kernel
 
 import (
@@ -9,7 +9,9 @@ import (
 	"handeye/model/lstm/kernel/shape"
 )
 
-//go:generate go run -modfile=avo/avo.mod avo/main.go avo/products.go avo/cells.go -pkg kernel -out kernels_amd64.s -stubs kernels_amd64.go
+//go:generate -command avo go run -modfile=avo/avo.mod avo/main.go avo/products.go avo/cells.go avo/neon.go -pkg kernel
+//go:generate avo -out kernels_amd64.s -stubs kernels_amd64.go
+//go:generate avo -out kernels_arm64.s -stubs kernels_arm64.go
 
 // Set is one implementation of every kernel. Its methods check lengths, which the assembly does not.
 type Set struct {

@@ -90,7 +90,7 @@ func TestChoose(t *testing.T) {
 	if set, err := Choose(""); err != nil || set.Name != Available()[0].Name {
 		t.Errorf("the default is %v, %v", set, err)
 	}
-	if _, err := Choose("neon"); err == nil || !strings.Contains(err.Error(), "portable") {
+	if _, err := Choose("abacus"); err == nil || !strings.Contains(err.Error(), "portable") {
 		t.Errorf("an unknown name gives %v", err)
 	}
 }

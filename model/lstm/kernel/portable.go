@@ -34,7 +34,19 @@ func multiply(p *shape.Product, c, a, b []float32) {
 	}
 }
 
-func sigmoid(x float32) float32 { return 1 / (1 + float32(math.Exp(float64(-x)))) }
+// sigmoid is 1/(1 + 2^y), worked out as the assembly does it, in a third of the time that math.Exp takes.
+func sigmoid(x float32) float32 {
+	y := x * -math.Log2E
+	if y > shape.Saturation {
+		y = shape.Saturation
+	} else if y < -shape.Saturation {
+		y = -shape.Saturation
+	}
+	whole := float32(y + shape.Rounder)
+	f := y - (whole - shape.Rounder)
+	power := ((((shape.Power5*f+shape.Power4)*f+shape.Power3)*f+shape.Power2)*f+shape.Power1)*f + 1
+	return 1 / (1 + math.Float32frombits(math.Float32bits(power)+math.Float32bits(whole)<<23))
+}
 
 func tanh(x float32) float32 { return 2*sigmoid(2*x) - 1 }
 

@@ -22,13 +22,11 @@ type squasher struct {
 
 func (t target) squasher() squasher {
 	s := squasher{
-		target: t, one: t.constant(1), two: t.constant(2), low: t.constant(-30), high: t.constant(30),
-		// Adding this leaves a number's nearest integer in the lowest bits.
-		round:  t.constant(3 << 22),
+		target: t, one: t.constant(1), two: t.constant(2), low: t.constant(-shape.Saturation), high: t.constant(shape.Saturation),
+		round:  t.constant(shape.Rounder),
 		scales: map[bool]Op{false: t.constant(-math.Log2E), true: t.constant(-2 * math.Log2E)},
 	}
-	// A minimax fit to 2^f for f within ±1/2, the highest power first.
-	for _, coefficient := range []float32{0.00132647352, 0.00967151753, 0.0555073377, 0.24022242, 0.693146978} {
+	for _, coefficient := range []float32{shape.Power5, shape.Power4, shape.Power3, shape.Power2, shape.Power1} {
 		s.series = append(s.series, t.constant(coefficient))
 	}
 	s.series = append(s.series, s.one)

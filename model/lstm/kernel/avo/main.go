@@ -6,6 +6,9 @@ package main
 
 import (
 	"fmt"
+	"log"
+	"os"
+	"slices"
 
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
@@ -14,7 +17,7 @@ import (
 	"handeye/model/lstm/kernel/shape"
 )
 
-// target is an instruction set. Both get the same operations in the same order, so they give the same bits.
+// target is an instruction set. All get the same operations in the same order, so they give the same bits.
 type target struct {
 	name      string
 	lanes     int
@@ -24,19 +27,35 @@ type target struct {
 }
 
 func main() {
+	const armFile = "kernels_arm64.s"
 	constants := map[float32]Mem{}
-	avx2, avx512 := target{"AVX2", 8, 16, YMM, constants}, target{"AVX512", 16, 32, ZMM, constants}
-	for _, t := range []target{avx2, avx512} {
-		for _, product := range shape.Products() {
-			t.multiply(product)
+	if !slices.Contains(os.Args, armFile) {
+		for _, t := range []target{{"AVX2", 8, 16, YMM, constants}, {"AVX512", 16, 32, ZMM, constants}} {
+			t.kernels()
+			t.peak()
 		}
-		t.forward()
-		t.backward()
-		t.adam()
-		t.peak()
+		transpose()
+		Generate()
+		return
 	}
-	transpose()
+	target{"NEON", 4, spareVector, XMM, constants}.kernels()
 	Generate()
+	x86, err := os.ReadFile(armFile)
+	if err == nil {
+		err = os.WriteFile(armFile, []byte(toNEON(string(x86))), 0o666)
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func (t target) kernels() {
+	for _, product := range shape.Products() {
+		t.multiply(product)
+	}
+	t.forward()
+	t.backward()
+	t.adam()
 }
 
 func (t target) begin(name, signature string) {
@@ -70,7 +89,7 @@ func (t target) constant(value float32) Op {
 		}
 		t.constants[value] = data
 	}
-	if t.registers < 32 {
+	if t.registers <= 16 {
 		return data
 	}
 	v := t.vector()

@@ -73,6 +73,15 @@ const (
 	Epsilon = 1e-8
 )
 
+// The activations raise 2 to a power y, of at most Saturation either way.
+const (
+	Saturation = 30
+	// Adding Rounder leaves y's nearest integer in the lowest bits.
+	Rounder = 3 << 22
+	// These are a minimax fit to 2^f - 1, for f within ±1/2.
+	Power1, Power2, Power3, Power4, Power5 = 0.693146978, 0.24022242, 0.0555073377, 0.00967151753, 0.00132647352
+)
+
 // Numbers below about 1e-38 take some processors a hundred times as long, and a fading gradient gets there.
 const (
 	// Flush is added to a gradient and taken off again, which rounds a negligible one to 0.
