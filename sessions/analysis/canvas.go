@@ -1,8 +1,10 @@
 package analysis
 
 import (
+	"bytes"
 	"fmt"
 	"image/color"
+	"image/png"
 	"io"
 	"slices"
 	"strings"
@@ -60,13 +62,15 @@ func (f Figure) Write(out io.Writer, format string) error {
 	case "pdf":
 		canvas = pdfCanvas{vgpdf.New(width, height)}
 	case "png":
-		canvas = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(300))}
+		canvas = pngCanvas{vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(300))}
 	default:
 		return fmt.Errorf("figures come as svg, pdf or png, not %q", format)
 	}
 	page := draw.New(canvas)
-	page.SetColor(color.White)
-	page.Fill(page.Path())
+	if format != "png" { // which is white already, and slow to fill
+		page.SetColor(color.White)
+		page.Fill(page.Path())
+	}
 	grid := make([][]*plot.Plot, tiles.Rows)
 	for row := range grid {
 		grid[row] = make([]*plot.Plot, tiles.Cols)
@@ -78,6 +82,17 @@ func (f Figure) Write(out io.Writer, format string) error {
 	}
 	_, err := canvas.WriteTo(out)
 	return err
+}
+
+// pngCanvas packs lightly: the default level takes longer than the drawing.
+type pngCanvas struct{ *vgimg.Canvas }
+
+func (c pngCanvas) WriteTo(out io.Writer) (int64, error) {
+	var file bytes.Buffer
+	if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&file, c.Image()); err != nil {
+		return 0, err
+	}
+	return file.WriteTo(out)
 }
 
 // pdfCanvas draws as outlines any text beyond ASCII, which vgpdf would garble.

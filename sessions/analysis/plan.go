@@ -143,9 +143,13 @@ func (p Plan) Run(ctx context.Context) (forecasts []Forecast, err error) {
 func (p Plan) simulate(trials int, random *rand.Rand) belief.Data {
 	layout, design := p.Protocol.Layout, p.Protocol.Design
 	data := belief.Data{Layout: belief.Arc(layout.Targets, layout.Spacing), Alpha: p.Protocol.Model.Alpha, Conditions: len(design.Conditions)}
-	var sequential []belief.Trial
-	for _, target := range sequence.Markov(random, trials, design.Repeat, design.Weights) {
-		sequential = append(sequential, belief.Trial{Target: target, Counted: true})
+	targets := p.Protocol.GivenTargets()
+	if targets == nil {
+		targets = sequence.Markov(random, trials, design.Repeat, design.Weights)
+	}
+	sequential := make([]belief.Trial, trials)
+	for i := range sequential {
+		sequential[i] = belief.Trial{Target: targets[i%len(targets)], Counted: true}
 	}
 	byName := map[string][]belief.Trial{pointing.Sequential: sequential, pointing.Independent: sequence.Shuffled(random, sequential)}
 	for c, name := range design.Conditions {

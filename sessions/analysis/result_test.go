@@ -8,7 +8,10 @@ import (
 	"image/png"
 	"io"
 	"math"
+	"math/rand/v2"
+	"os"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -170,5 +173,25 @@ func TestIntervalsCoverTheTruthIn95PercentOfPeople(t *testing.T) {
 		if p.Coverage < 0.92 || p.Coverage > 0.98 || math.Abs(p.Bias) > p.RMSE/4 {
 			t.Errorf("%+v", p)
 		}
+	}
+}
+
+func TestAPlanShowsTheTargetsOfASequenceFile(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := os.WriteFile("targets.csv", []byte("target\n1\n5\n2\n5"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	plan, err := NewPlan("pointing", []string{`design.sequence_file="targets.csv"`, "design.blocks=1", "design.trials_per_block=4"}, observers.All()[0])
+	if err != nil {
+		t.Fatal(err)
+	}
+	var shown []int
+	for _, block := range plan.simulate(6, rand.New(rand.NewPCG(1, 1))).Blocks[:2] {
+		for _, trial := range block.Trials {
+			shown = append(shown, trial.Target+1)
+		}
+	}
+	if !slices.Equal(shown, []int{1, 5, 2, 5, 1, 5}) {
+		t.Errorf("the targets are %v", shown)
 	}
 }

@@ -9,11 +9,12 @@ import (
 
 // checkStrays refuses a few rows that are a block of their own among long ones, which is what a mistyped participant,
 // session, condition or block makes. Their true block would lose its history there. It takes each person's blocks.
-func (r *reading) checkStrays(people [][][]*row) (err error) {
+func (r *reading) checkStrays(people [][][]*row) error {
 	if r.source.ShortBlocks || r.source.ownArc {
 		return nil
 	}
 	usual := usualLength(slices.Concat(people...))
+	var inner, outer [][]*row
 	for _, blocks := range people {
 		for i, block := range blocks {
 			var before, after *row
@@ -28,14 +29,20 @@ func (r *reading) checkStrays(people [][][]*row) (err error) {
 			case 4*len(block) > usual, !within && (len(block) > 2 || allPractice):
 			case !within && r.takesItsTurn(blocks, i):
 				r.study.note("Row %d begins a block of %s, which is taken as one cut short.", r.table.Line(int(block[0].index)), trialCount(len(block)))
-			case within: // the likelier place, since it also cuts its true block into short ones
-				return r.errStray(block, usual)
-			case err == nil:
-				err = r.errStray(block, usual)
+			case within:
+				inner = append(inner, block)
+			default:
+				outer = append(outer, block)
 			}
 		}
 	}
-	return err
+	// A stray cuts its true block into pieces that may be short too.
+	for _, strays := range [][][]*row{inner, outer} {
+		if strays != nil {
+			return r.errStray(slices.MinFunc(strays, func(a, b []*row) int { return len(a) - len(b) }), usual)
+		}
+	}
+	return nil
 }
 
 // usualLength is that of the block which holds the median trial.
@@ -73,7 +80,7 @@ func (r *reading) errStray(block []*row, usual int) error {
 			cells = append(cells, fmt.Sprintf("%s %.40q", l.column.Name, l.column.Cell(int(block[0].index))))
 		}
 	}
-	return fmt.Errorf("%s, row %d: %s would be a block of %s among blocks of about %d, as if one of those cells were mistyped. "+
+	return fmt.Errorf("%s, row %d: %s would be a block of %s among blocks of about %d, as if such a cell were mistyped there or in the next row. "+
 		"Correct it, or give --short-blocks if the block was really so short", r.table.Name, r.table.Line(int(block[0].index)), strings.Join(cells, ", "), trialCount(len(block)), usual)
 }
 
