@@ -214,7 +214,7 @@ func TestLimitsOfSessionsAndRecordings(t *testing.T) {
 	l := newTestLab(t)
 	l.endless("/journal")
 	for _, session := range []string{"huge", "zeros", "pipe"} {
-		for _, command := range []string{"verify", "resume", "report", "fit", "export --out tidy", "train --out models"} {
+		for _, command := range []string{"verify", "resume", "report", "replay", "fit", "export --out tidy", "train --out models"} {
 			l.refusesUnderCap("journal", command+" "+session)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"handeye/internal/robot"
+	"handeye/units"
 )
 
 func TestResponseTimesDoNotFallIntoFrames(t *testing.T) {
@@ -38,7 +39,9 @@ text.instructions = ""
 	var count float64
 	for _, r := range l.table("data/P/keys-01/trials.csv") {
 		if r["outcome"] == "answered" {
-			sum, count = sum+cmplx.Rect(1, 2*math.Pi*r.number(t, "reaction_time_ms")*60/1000), count+1
+			// The moment itself is taken, since a loaded machine scatters the onsets of a screen with no refresh.
+			moment := r.number(t, "onset_clock_s") + r.number(t, "reaction_time_raw_ms")/1000
+			sum, count = sum+cmplx.Rect(1, 2*math.Pi*moment/units.Hertz(60).Period().Seconds()), count+1
 		}
 	}
 	// Rayleigh's test: times that are flat over the refresh period fail this once in 100,000 runs.

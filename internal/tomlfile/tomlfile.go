@@ -116,6 +116,9 @@ func (f *File) explain(err error, schema reflect.Type) error {
 		}
 	}
 	written := strings.Split(string(f.Text), "\n")[line-1]
+	if strings.ContainsRune(strings.TrimSuffix(written, "\r"), '\r') {
+		return f.errorAt(line, "lines end in a carriage return alone: save the file with Unix (LF) or Windows (CRLF) line ends")
+	}
 	if strings.ContainsRune(written, '\u00a0') {
 		return f.errorAt(line, "the line has a no-break space, as text pasted from a document does: type its spaces again")
 	}

@@ -20,6 +20,7 @@ func TestMistakesAreRefusedWithLineAndRemedy(t *testing.T) {
 		"[design]\nblocks = 2.5":                           "p.toml:3: design.blocks must be a whole number",
 		"[layout]\ndot_deg = 0,5":                          "p.toml:3:",
 		"[layout]\ndot_deg\u00a0= 1":                       "p.toml:3: the line has a no-break space",
+		"[layout]\rdot_deg = 1":                            "p.toml:2: lines end in a carriage return alone",
 		"[layout]\ndot_deg = nan":                          "p.toml:3: layout.dot_deg must be an ordinary number",
 		"[layout]\ndot_deg = -1":                           "p.toml:3: layout.dot_deg is -1: use a value from",
 		"[layout]\ntargets = 3":                            "p.toml:3: layout.targets gives 3 targets with 5 weights",
