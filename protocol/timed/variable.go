@@ -3,7 +3,6 @@ package timed
 import (
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"handeye/internal/table"
@@ -222,43 +221,3 @@ func (v *variable) set(trial values, level int) {
 	}
 }
 
-// firstValues returns a trial on which every variable has its first value.
-func (s *Study) firstValues() values {
-	trial := make(values, len(s.variables))
-	for i, v := range s.variables {
-		trial[i] = v.possible()[0]
-	}
-	return trial
-}
-
-// eachCase visits every combination of the variables' values, some of which may be nil, until visit returns false.
-// Where there are too many, it visits a fixed sample that favours the ends of each range.
-func (s *Study) eachCase(variables []*variable, visit func(trial values) bool) {
-	var leaders []*variable
-	var possible [][]value
-	cases := 1
-	for _, v := range variables {
-		if v != nil && !slices.Contains(leaders, v.leader) {
-			leaders, possible = append(leaders, v.leader), append(possible, v.leader.possible())
-			cases = min(cases*len(possible[len(possible)-1]), maxCases+1)
-		}
-	}
-	trial, random := s.firstValues(), rand.New(rand.NewPCG(1, 1))
-	for index := range cases {
-		for i, leader := range leaders {
-			count := len(possible[i])
-			level := index % count
-			if index /= count; cases > maxCases {
-				if level = random.IntN(count); leader.kind >= jittered && random.IntN(2) == 0 {
-					level = random.IntN(2) * (count - 1)
-				}
-			}
-			if trial[leader.index] = possible[i][level]; leader.kind < jittered {
-				leader.set(trial, level)
-			}
-		}
-		if !visit(trial) {
-			return
-		}
-	}
-}
