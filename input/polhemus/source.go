@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"strings"
+	"time"
 
 	"handeye/input"
 	"handeye/input/serialline"
@@ -12,7 +12,11 @@ import (
 	"handeye/internal/serialport"
 )
 
-const defaultBaud = 115200
+const (
+	defaultBaud = 115200
+	// commandTime is what VRPN's drivers leave a device to act on a command, since it acknowledges none.
+	commandTime = 50 * time.Millisecond
+)
 
 // Source is a tracking.Source for a device on a serial port.
 type Source struct {
@@ -31,9 +35,14 @@ func (s *Source) Open(*tracking.Batch) (device tracking.Device, err error) {
 	if s.port, err = serialport.Open(path, baud); err != nil {
 		return device, err
 	}
-	if err := s.port.Write([]byte(s.setUp())); err != nil {
-		_ = s.port.Close()
-		return device, err
+	for i, command := range s.setUp() {
+		if i > 0 {
+			time.Sleep(commandTime)
+		}
+		if err := s.port.Write([]byte(command)); err != nil {
+			_ = s.port.Close()
+			return device, err
+		}
 	}
 	s.decoder = Decoder{Model: s.Model}
 	s.stream = serialline.NewStream(&s.decoder, serialport.ByteTime(baud))
@@ -50,24 +59,18 @@ func (s *Source) Open(*tracking.Batch) (device tracking.Device, err error) {
 }
 
 // setUp returns the commands that stop any stream, choose inches and this decoder's records, and start again.
-func (s *Source) setUp() string {
-	var commands strings.Builder
-	hemisphere := func(station string) {
+func (s *Source) setUp() []string {
+	commands, stations, list, start := []string{"c", "U"}, []string{"1", "2", "3", "4"}, ",2,11,0\r", []string{"f", "C"}
+	if s.Model == Liberty {
+		commands, stations, list, start = []string{"\rP", "U0\r"}, []string{"*"}, ",2,7,8,0\r", []string{"F1\r", "C\r"}
+	}
+	for _, station := range stations {
+		commands = append(commands, "O"+station+list)
 		if h := s.Settings.Hemisphere; h != nil {
-			fmt.Fprintf(&commands, "H%s,%g,%g,%g\r", station, h[0], h[1], h[2])
+			commands = append(commands, fmt.Sprintf("H%s,%g,%g,%g\r", station, h[0], h[1], h[2]))
 		}
 	}
-	if s.Model == Liberty {
-		commands.WriteString("\rPU0\rO*,2,7,8,0\r")
-		hemisphere("*")
-		return commands.String() + "F1\rC\r"
-	}
-	commands.WriteString("cU")
-	for _, station := range []string{"1", "2", "3", "4"} {
-		commands.WriteString("O" + station + ",2,11,0\r")
-		hemisphere(station)
-	}
-	return commands.String() + "fC"
+	return append(commands, start...)
 }
 
 // Poll implements tracking.Source.

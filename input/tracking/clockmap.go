@@ -184,7 +184,8 @@ func (m *ClockMap) fit() {
 	m.lean(drift)
 	likely := m.likelyError()
 	// While jitter swamps the slope, it is shrunk towards none.
-	m.lean(drift / (1 + math.Pow(likely/span/driftDoubt, 2)))
+	doubt := likely / span / driftDoubt
+	m.lean(drift / (1 + doubt*doubt))
 	// On a jittery link, a few buckets may lie in line by chance.
 	fewest := fewestToSettle + int(m.lags[0].share*mostToSettle/3)
 	m.settled = m.settled || len(m.points) >= mostToSettle || len(m.points) >= fewest && likely < settledError

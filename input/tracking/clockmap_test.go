@@ -60,8 +60,8 @@ func (w *wire) settle() float64 {
 	return float64(w.count-before) / w.rate
 }
 
-func newWire(seed uint64, rate, ppm float64) *wire {
-	return jittery(seed, rate, ppm, 5*time.Millisecond)
+func newWire(seed uint64) *wire {
+	return jittery(seed, 75, 100, 5*time.Millisecond)
 }
 
 func jittery(seed uint64, rate, ppm float64, jitter time.Duration) *wire {
@@ -99,7 +99,7 @@ func TestDriftAndJitterAreMappedWithinAFifthOfAMillisecondOnceSure(t *testing.T)
 }
 
 func TestAChangeOfDriftIsFollowedForAnHour(t *testing.T) {
-	w := newWire(1, 75, 100)
+	w := newWire(1)
 	w.settle()
 	for minute := range 60 {
 		// A crystal that warms by a ppm a minute, with its reading unbroken.
@@ -113,7 +113,7 @@ func TestAChangeOfDriftIsFollowedForAnHour(t *testing.T) {
 
 func TestEveryJumpOfTheClockIsFoundAndMended(t *testing.T) {
 	for _, jump := range []time.Duration{-time.Hour, -time.Second, -100e6, -10e6, -3e6, 10e6, time.Second, time.Hour} {
-		w := newWire(2, 75, 100)
+		w := newWire(2)
 		w.run(30)
 		w.shift = jump
 		if w.run(3); w.jumps != 1 {
@@ -126,7 +126,7 @@ func TestEveryJumpOfTheClockIsFoundAndMended(t *testing.T) {
 }
 
 func TestABacklogAfterAStallKeepsItsTrueTimes(t *testing.T) {
-	w := newWire(3, 75, 100)
+	w := newWire(3)
 	w.run(30)
 	w.arrived = w.arrived.Add(5 * time.Second)
 	if worst := w.run(30); worst > tolerance || w.jumps > 0 {
@@ -135,7 +135,7 @@ func TestABacklogAfterAStallKeepsItsTrueTimes(t *testing.T) {
 }
 
 func TestABacklogThatGrowsIsNoJump(t *testing.T) {
-	w := newWire(4, 75, 100)
+	w := newWire(4)
 	w.run(60)
 	behind := time.Duration(0)
 	w.jitter = func() time.Duration { behind += time.Millisecond; return behind }

@@ -91,9 +91,10 @@ func (d *Driver) deliver(s *stream, sample *Sample, emit func(input.Event)) {
 		s.running, d.heard = false, arrived
 		return
 	}
-	at, isNew := eventTime(sample, arrived), true
+	var at units.Time
+	var isNew bool
 	if d.device.Sporadic {
-		s.last.Time, continuing = 0, false
+		at, s.last.Time, continuing = eventTime(sample, arrived), 0, false
 	} else if at, isNew = s.stampOf(sample, &d.batch); !isNew {
 		s.health.Repeated++
 		return

@@ -54,11 +54,10 @@ func Start(t testing.TB) *Runtime {
 	}
 	r := &Runtime{t: t, folder: t.TempDir(), desktopFolder: t.TempDir()}
 	r.display = xvfb.Start(t, 2*EyeWidth, EyeHeight, "-fbdir", r.folder, "-nocursor")
-	// The sandbox runs one test, so it may be a parallel one, which t.Setenv would refuse.
-	r.must(os.Setenv("DISPLAY", xvfb.Start(t, desktopWidth, desktopHeight, "-fbdir", r.desktopFolder, "-nocursor")))
-	r.must(os.Setenv("XR_ENABLE_API_LAYERS", "XR_APILAYER_LUNARG_core_validation"))
-	r.must(os.Setenv("XR_CORE_VALIDATION_EXPORT_TYPE", "text"))
-	r.must(os.Setenv("XR_CORE_VALIDATION_FILE_NAME", filepath.Join(r.folder, "validation")))
+	r.setenv("DISPLAY", xvfb.Start(t, desktopWidth, desktopHeight, "-fbdir", r.desktopFolder, "-nocursor"))
+	r.setenv("XR_ENABLE_API_LAYERS", "XR_APILAYER_LUNARG_core_validation")
+	r.setenv("XR_CORE_VALIDATION_EXPORT_TYPE", "text")
+	r.setenv("XR_CORE_VALIDATION_FILE_NAME", filepath.Join(r.folder, "validation"))
 	t.Cleanup(func() {
 		r.Kill()
 		if messages := r.TakeValidation(); messages != "" {
@@ -75,6 +74,9 @@ func Start(t testing.TB) *Runtime {
 	r.Restart()
 	return r
 }
+
+// setenv is safe even for a parallel test, which t.Setenv would refuse: the sandbox runs no other.
+func (r *Runtime) setenv(name, value string) { r.must(os.Setenv(name, value)) }
 
 // TakeValidation returns the validation layer's messages, and forgets them.
 func (r *Runtime) TakeValidation() (messages string) {

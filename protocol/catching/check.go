@@ -123,6 +123,9 @@ func (s *settings) checkTogether(f *tomlfile.File) {
 	} else {
 		f.Require(slices.ContainsFunc(s.targets(), gaze.IsCentral), "calibration", "has no target within %v° of straight ahead: add one", gaze.CentralField)
 	}
+	// No correction can be fitted to targets on one line, so every calibration would fail.
+	f.Require(f.Stored || slices.Min(s.Calibration.X) < slices.Max(s.Calibration.X), "calibration.x_m", "has only one place: give two or more")
+	f.Require(f.Stored || slices.Min(s.Calibration.Y) < slices.Max(s.Calibration.Y), "calibration.y_m", "has only one place: give two or more")
 
 	if s.Participant.Reach != 0 && s.drawnReach() < 0.1 {
 		f.Require(false, "participant.reach_m", "cannot scale an arrival that is straight in front of the body: set it to 0")

@@ -11,11 +11,8 @@ import (
 	"handeye/units"
 )
 
-const (
-	panelDistance = 2.0
-	// fixedEyePitch centres the ball's arc, which is mostly above the horizon, on a flat screen.
-	fixedEyePitch units.Degrees = 3
-)
+// fixedEyePitch centres the ball's arc, which is mostly above the horizon, on a flat screen.
+const fixedEyePitch units.Degrees = 3
 
 // layout is where things are for one participant.
 type layout struct {
@@ -88,7 +85,7 @@ func (l *layout) ballBounds(radius float64) (low, high units.Vec3) {
 }
 
 func (l *layout) panel() units.Pose {
-	return l.standingEye.Compose(units.PoseAt(units.Vec3{0, 0, -panelDistance}))
+	return l.standingEye.Compose(units.PoseAt(units.Vec3{0, 0, -display.PanelDistance}))
 }
 
 // focalLength returns the distance in centimetres from which the screen's shorter side fills the field of view.

@@ -48,6 +48,7 @@ func TestMistakesAreNamedWithTheirLineAndRemedy(t *testing.T) {
 		"[participant]\neye_height_m = 165":      "test.toml:2: participant.eye_height_m is 165: use a value from 0.5 to 2.5",
 		"timing.pre_blank_ms = [0.6, 0.8]":       "timing.pre_blank_ms holds 0.6: use values from 50 to 5000",
 		"timing.post_blank_ms = []":              "timing.post_blank_ms has 0 values",
+		"calibration.x_m = [0, 0]":               "calibration.x_m has only one place",
 		"timing.trial_ms = 1500":                 "longer than the longest flight, 2000",
 		"timing.post_blank_ms = [50]":            "pursuit.window_ms ends after the ball arrives",
 		"launch.centre_m = [-7.5, 1.5]":          "launch.centre_m has 2 values: give 3",
