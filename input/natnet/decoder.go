@@ -152,11 +152,10 @@ func (d *Decoder) readFrame(c *cursor, out *tracking.Batch) {
 	if c.short {
 		return
 	}
-	suffix := *c
-	if d.Server.Version.atLeast(Version{4, 1}) {
-		suffix.take(8) // the precision time
+	// The flags stand before the end tag, whatever a version has put ahead of them.
+	if flags := len(c.rest) - 6; flags >= 0 && c.rest[flags]&modelsChanged != 0 {
+		d.ModelsChanged = true
 	}
-	d.ModelsChanged = d.ModelsChanged || suffix.take(2)[0]&modelsChanged != 0
 	stamp := tracking.Nanoseconds(exposed, d.Server.TicksPerSecond)
 	age := time.Duration(tracking.Nanoseconds(sent-exposed, d.Server.TicksPerSecond))
 	if exposed == 0 || age < 0 || age > longestProcessing {
