@@ -11,13 +11,11 @@ import (
 	"io"
 	"log"
 	"runtime"
-	"strings"
 	"sync/atomic"
 	"time"
 
 	"github.com/go-gl/glfw/v3.3/glfw"
 
-	"handeye/display"
 	"handeye/internal/clock"
 	"handeye/units"
 )
@@ -155,44 +153,4 @@ func (d *Desktop) onMainThread(call func()) {
 		call()
 	}
 	<-done
-}
-
-// Monitors lists the screens, the primary one first.
-func (d *Desktop) Monitors() (monitors []display.Monitor) {
-	d.onMainThread(func() {
-		for i, monitor := range glfw.GetMonitors() {
-			mode := monitor.GetVideoMode()
-			if mode == nil {
-				continue // it has just gone
-			}
-			widthMM, heightMM := monitor.GetPhysicalSize()
-			monitors = append(monitors, display.Monitor{
-				Name: monitor.GetName(), Primary: i == 0, WidthPx: mode.Width, HeightPx: mode.Height,
-				WidthCM: float64(widthMM) / 10, HeightCM: float64(heightMM) / 10, RefreshHz: max(mode.RefreshRate, 0),
-			})
-		}
-	})
-	return monitors
-}
-
-// Monitor returns the screen of that name, or the primary one if the name is empty.
-func (d *Desktop) Monitor(name string) (display.Monitor, error) {
-	var names []string
-	for _, monitor := range d.Monitors() {
-		if name == "" || strings.EqualFold(name, monitor.Name) {
-			return monitor, nil
-		}
-		names = append(names, monitor.Name)
-	}
-	return display.Monitor{}, fmt.Errorf("no monitor is named %q: plug it in, or set screen.monitor to one of %q", name, names)
-}
-
-// findMonitor returns nils if there is none of that name. Only the main thread may call it.
-func findMonitor(name string) (*glfw.Monitor, *glfw.VidMode) {
-	for _, monitor := range glfw.GetMonitors() {
-		if monitor.GetName() == name {
-			return monitor, monitor.GetVideoMode()
-		}
-	}
-	return nil, nil
 }

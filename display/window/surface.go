@@ -54,6 +54,7 @@ func (s *Surface) open(d *Desktop, options Options, look display.Look) (err erro
 	d.onMainThread(func() {
 		s.info.WidthPx, s.info.HeightPx = s.window.Size()
 		s.window.input.onChange = s.watch.fail
+		d.system.watch(s.window.Handle)
 	})
 	return err
 }

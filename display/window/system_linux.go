@@ -29,10 +29,13 @@ static Display *open_lookout(void) {
 	return display;
 }
 
-static int take_events(Display *display) {
+static int take_events(Display *display, Window watched) {
 	XEvent event;
 	int count = 0;
-	for (; XPending(display); count++) XNextEvent(display, &event);
+	for (; XPending(display); count++) {
+		XNextEvent(display, &event);
+		if (event.type == DestroyNotify && event.xdestroywindow.window == watched) hold(display);
+	}
 	return count;
 }
 
@@ -73,8 +76,11 @@ import (
 
 func x11() *C.Display { return (*C.Display)(unsafe.Pointer(glfw.GetX11Display())) }
 
-// system is a second connection to the X server, since GLFW keeps changes of mode to itself.
-type system struct{ display *C.Display }
+// system is a second connection to the X server, since GLFW does not report a change of mode or a destroyed window.
+type system struct {
+	display *C.Display
+	window  C.Window
+}
 
 func (s *system) open() error {
 	if s.display = C.open_lookout(); s.display == nil {
@@ -85,11 +91,16 @@ func (s *system) open() error {
 
 func (s *system) close() { C.XCloseDisplay(s.display) }
 
+func (s *system) watch(handle *glfw.Window) {
+	s.window = C.Window(handle.GetX11Window())
+	C.XSelectInput(s.display, s.window, C.StructureNotifyMask)
+}
+
 // ask returns once the desktop has answered.
 func (s *system) ask() { C.XSync(s.display, C.False) }
 
 // rearranged reports whether a screen may have changed since the last call.
-func (s *system) rearranged() bool { return C.take_events(s.display) > 0 }
+func (s *system) rearranged() bool { return C.take_events(s.display, s.window) > 0 }
 
 // isBroken reports whether the X server has gone, or has refused a request. Any goroutine may call it.
 func isBroken() bool { return C.is_broken() != 0 }

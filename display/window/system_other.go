@@ -14,10 +14,11 @@ import (
 // system has no connection to lose, and is told of no change of mode: that is looked for from time to time.
 type system struct{ looked units.Time }
 
-func (*system) open() error { return nil }
-func (*system) close()      {}
-func (*system) ask()        {}
-func isBroken() bool        { return false }
+func (*system) open() error        { return nil }
+func (*system) close()             {}
+func (*system) watch(*glfw.Window) {}
+func (*system) ask()               {}
+func isBroken() bool               { return false }
 
 func (s *system) rearranged() bool {
 	now := clock.Now()

@@ -5,6 +5,7 @@ package window
 import (
 	"image"
 	"math"
+	"strings"
 	"testing"
 	"time"
 
@@ -98,4 +99,10 @@ func TestAHeldKeyIsOnePressAndLostFocusIsReported(t *testing.T) {
 			t.Errorf("got %+v and %+v", lost, found)
 		}
 	})
+}
+
+func TestScreensOfOneNameAreToldApart(t *testing.T) {
+	if got := strings.Join(numberRepeats([]string{"A", "B", "A", "A"}), ","); got != "A,B,A 2,A 3" {
+		t.Error(got)
+	}
 }

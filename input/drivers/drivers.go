@@ -21,6 +21,7 @@ import (
 type request struct {
 	address, role string
 	input.Options
+	open devicefile.Opener
 }
 
 // kind is one driver of touchscreens, keyboards, response boxes or photodiodes.
@@ -44,9 +45,9 @@ func kinds() []kind {
 	return []kind{
 		{"evdev", "/dev/input/event5", events, func(r request) input.Driver {
 			// Listening never grabs: that could take the only keyboard that can stop it.
-			return evdev.New(r.address, r.role, r.role != "" && !r.Shared, devicefile.Open)
+			return evdev.New(r.address, r.role, r.role != "" && !r.Shared, r.open)
 		}},
-		{"hid", "/dev/hidraw0", touch, func(r request) input.Driver { return hid.New(r.address, devicefile.Open) }},
+		{"hid", "/dev/hidraw0", touch, func(r request) input.Driver { return hid.New(r.address, r.open) }},
 		{"elo", port, touch, func(r request) input.Driver { return elo.New(r.address, r.Baud) }},
 		{"elo-6byte", port, touch, serial(serialtouch.Elo6())},
 		{"elo-4byte", port, touch, serial(serialtouch.Elo4())},
@@ -81,7 +82,7 @@ func New(spec, role string, options input.Options) (input.Driver, error) {
 		case address == "":
 			return nil, fmt.Errorf("the device %q needs an address, as in %s:%s", spec, k.name, k.example)
 		default:
-			return k.new(request{address, role, options}), nil
+			return k.new(request{address, role, options, devicefile.Open}), nil
 		}
 	}
 	if role == "" {

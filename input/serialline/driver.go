@@ -15,7 +15,7 @@ import (
 // noticeInterval keeps a noisy line from flooding the experimenter.
 const noticeInterval = 5 * time.Second
 
-// ErrNoAnswer, from a Device's Start, has the next rate tried.
+// ErrNoAnswer is how a Device's Start has the next rate tried.
 var ErrNoAnswer = errors.New("no device of that kind answers")
 
 // Device is what a Driver needs to know of one kind of serial device.
