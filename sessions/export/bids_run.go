@@ -185,8 +185,6 @@ func (r *run) eventFacts() object {
 		}
 	}
 	return object{
-		"TaskName":             r.task,
-		"TaskDescription":      r.description(),
 		"StimulusPresentation": presentation,
 		"onset":                inSeconds("With the rig's known latencies applied. A trial begins at its key press, launch or first scene, if the task records one, and else as the last trial ends"),
 		"duration":             inSeconds("Of a trial, until it was recorded; of a scene, until one of another name; 0 for an instant"),

@@ -9,109 +9,142 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"sync"
 
-	"github.com/fxamacker/cbor/v2"
 	"golang.org/x/sync/errgroup"
 
 	"handeye/sessions"
 	"handeye/sessions/journal"
 )
 
-// eachSession is for formats in which no two sessions share a file.
-func (j *job) eachSession(ctx context.Context, write func(context.Context, *sessions.Review) error) error {
-	workers, ctx := errgroup.WithContext(ctx)
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for _, s := range j.sessions {
-		workers.Go(func() error { return write(ctx, s) })
-	}
-	return workers.Wait()
+// pageBytes of the journal make a page, which is enough to be worth handing to another core.
+const pageBytes = 64 << 10
+
+// page is a run of lines. Its text is ready when done is closed.
+type page struct {
+	entries []dumpEntry
+	text    *[]byte
+	done    chan struct{}
+}
+
+// dumpEntry is a whole line, or the start of each line that the record at an offset gives.
+type dumpEntry struct {
+	start  []byte
+	offset int64
 }
 
 func (j *job) writeDumps(ctx context.Context) error {
-	return j.eachSession(ctx, func(ctx context.Context, s *sessions.Review) error {
+	for _, s := range j.sessions {
 		scan, err := sessions.OpenScan(s.Dir)
 		if err != nil {
 			return err
 		}
-		defer scan.Close()
-		return j.out.write(s.Title()+".jsonl", func(out *file) error { return dump(ctx, out, scan) })
-	})
+		err = j.out.write(s.Title()+".jsonl", func(out *file) error { return dump(ctx, out, scan) })
+		if scan.Close(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // dump writes a line for each record, or for each step of one that holds steps. It goes on past damage.
 func dump(ctx context.Context, out io.Writer, scan *sessions.Scan) error {
-	header, err := journal.Encode(&scan.Header)
-	if err != nil {
-		return err
-	}
-	d := &dumper{out: out, simulated: scan.Header.Simulated != nil}
-	for err = d.lines("session", 0, 0, header); err == nil && ctx.Err() == nil; {
-		_, end := scan.Reader.Whole()
-		switch record, failure := scan.Next(); {
-		case errors.Is(failure, io.EOF):
-			info, err := os.Stat(filepath.Join(scan.Dir, sessions.JournalFile))
-			if err != nil {
+	seekers, texts := sync.Pool{New: func() any { return scan.Reader.Seeker() }}, sync.Pool{New: func() any { return new([]byte) }}
+	pages := make(chan *page, runtime.GOMAXPROCS(0))
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error {
+		defer close(pages)
+		return (&pager{scan: scan}).each(func(entries []dumpEntry) error {
+			p := &page{entries, texts.Get().(*[]byte), make(chan struct{})}
+			select {
+			case pages <- p:
+				group.Go(func() error { return p.fill(&seekers) })
+			case <-ctx.Done():
+			}
+			return context.Cause(ctx)
+		})
+	})
+	group.Go(func() error {
+		for p := range pages {
+			<-p.done
+			if _, err := out.Write(*p.text); err != nil {
 				return err
 			}
-			return d.faults(scan, end, info.Size())
-		case failure != nil:
-			return failure
-		default:
-			records, _ := scan.Reader.Whole()
-			err = cmp.Or(d.faults(scan, end, record.Offset), d.record(record, records-1))
+			texts.Put(p.text)
 		}
-	}
-	return cmp.Or(err, context.Cause(ctx))
+		return nil
+	})
+	return group.Wait()
 }
 
-type dumper struct {
-	out       io.Writer
-	simulated bool
-	payload   cbor.RawMessage
-	line      []byte
+func (p *page) fill(seekers *sync.Pool) (err error) {
+	defer close(p.done)
+	seeker, text := seekers.Get().(*journal.Seeker), (*p.text)[:0]
+	defer seekers.Put(seeker)
+	for _, e := range p.entries {
+		if e.offset == 0 {
+			text = append(text, e.start...)
+		} else if err == nil {
+			err = seeker.EachJSON(e.offset, func(value []byte) { text = append(append(append(text, e.start...), value...), "}\n"...) })
+		}
+	}
+	*p.text = text
+	return err
+}
+
+// pager divides a journal into pages.
+type pager struct {
+	scan    *sessions.Scan
+	entries []dumpEntry
 	// gaps and flips count those that have their lines.
 	gaps, flips int
 }
 
-// faults accounts for the bytes between two whole records, and for what was mended.
-func (d *dumper) faults(scan *sessions.Scan, from, to int64) (err error) {
-	if from < to && d.gaps == len(scan.Gaps) {
-		err = d.stretch("torn", from, to)
+func (p *pager) each(send func([]dumpEntry) error) error {
+	header, err := journal.Encode(&p.scan.Header)
+	if err == nil {
+		header, _, err = journal.AppendJSON(nil, header)
 	}
-	for ; d.gaps < len(scan.Gaps); d.gaps++ {
-		err = cmp.Or(err, d.stretch("damage", scan.Gaps[d.gaps].From, scan.Gaps[d.gaps].To))
-	}
-	for ; d.flips < len(scan.Flips); d.flips++ {
-		err = cmp.Or(err, d.stretch("mended", scan.Flips[d.flips].Offset, scan.Flips[d.flips].Offset+1))
-	}
-	return err
-}
-
-func (d *dumper) stretch(kind string, from, to int64) error {
-	_, err := fmt.Fprintf(d.out, `{"kind":%q,"simulated":%t,"from":%d,"to":%d}`+"\n", kind, d.simulated, from, to)
-	return err
-}
-
-func (d *dumper) record(record journal.Record, number uint32) error {
-	if err := record.Decode(&d.payload); err != nil {
-		return err
-	}
-	switch record.Kind {
-	case journal.KindSitting:
-		return d.lines("sitting", number, int64(record.Time), d.payload)
-	case journal.KindEnding:
-		return d.lines("ending", number, int64(record.Time), d.payload)
-	}
-	return d.lines("step", number, int64(record.Time), journal.Items(d.payload))
-}
-
-func (d *dumper) lines(kind string, number uint32, time int64, values []byte) (err error) {
-	d.line = fmt.Appendf(d.line[:0], `{"kind":%q,"simulated":%t,"record":%d,"time":%d,"value":`, kind, d.simulated, number, time)
-	for start := len(d.line); len(values) > 0 && err == nil; {
-		if d.line, values, err = journal.AppendJSON(d.line[:start], values); err == nil {
-			d.line = append(d.line, "}\n"...)
-			_, err = d.out.Write(d.line)
+	p.add(0, "session", `"record":0,"time":0,"value":%s}`+"\n", header)
+	for begun := int64(0); err == nil; {
+		_, end := p.scan.Reader.Whole()
+		var record journal.Record
+		if record, err = p.scan.Next(); errors.Is(err, io.EOF) {
+			info, err := os.Stat(filepath.Join(p.scan.Dir, sessions.JournalFile))
+			if err != nil {
+				return err
+			}
+			p.addFaults(end, info.Size())
+			return send(p.entries)
+		} else if err != nil {
+			return err
+		}
+		p.addFaults(end, record.Offset)
+		records, _ := p.scan.Reader.Whole()
+		kind := cmp.Or(map[journal.Kind]string{journal.KindSitting: "sitting", journal.KindEnding: "ending"}[record.Kind], "step")
+		if p.add(record.Offset, kind, `"record":%d,"time":%d,"value":`, records-1, int64(record.Time)); record.Offset > begun+pageBytes {
+			begun, err, p.entries = record.Offset, send(p.entries), nil
 		}
 	}
 	return err
+}
+
+func (p *pager) add(offset int64, kind, format string, values ...any) {
+	start := fmt.Appendf(nil, `{"kind":%q,"simulated":%t,`, kind, p.scan.Header.Simulated != nil)
+	p.entries = append(p.entries, dumpEntry{fmt.Appendf(start, format, values...), offset})
+}
+
+// addFaults accounts for the bytes between two whole records, and for what was mended.
+func (p *pager) addFaults(from, to int64) {
+	const stretch = `"from":%d,"to":%d}` + "\n"
+	if from < to && p.gaps == len(p.scan.Gaps) {
+		p.add(0, "torn", stretch, from, to)
+	}
+	for _, gap := range p.scan.Gaps[p.gaps:] {
+		p.add(0, "damage", stretch, gap.From, gap.To)
+	}
+	for _, flip := range p.scan.Flips[p.flips:] {
+		p.add(0, "mended", stretch, flip.Offset, flip.Offset+1)
+	}
+	p.gaps, p.flips = len(p.scan.Gaps), len(p.scan.Flips)
 }

@@ -8,9 +8,12 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"handeye/protocol/catalog"
 	"handeye/sessions"
@@ -135,6 +138,16 @@ func (j *job) write(ctx context.Context, format string) error {
 		return j.writeDumps(ctx)
 	}
 	return fmt.Errorf("there is no format %q: use csv, parquet, bids or jsonl", format)
+}
+
+// eachSession is for formats in which no two sessions share a file.
+func (j *job) eachSession(ctx context.Context, write func(context.Context, *sessions.Review) error) error {
+	workers, ctx := errgroup.WithContext(ctx)
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	for _, s := range j.sessions {
+		workers.Go(func() error { return write(ctx, s) })
+	}
+	return workers.Wait()
 }
 
 // choose keeps real and simulated sessions out of one export.

@@ -76,7 +76,7 @@ func (f *folder) create(name string) (*file, error) {
 	created := &file{onDisk: onDisk}
 	var out io.Writer = onDisk
 	if strings.HasSuffix(name, ".gz") {
-		created.packer = gzip.NewWriter(onDisk)
+		created.packer, _ = gzip.NewWriterLevel(onDisk, gzip.BestSpeed) // the level is valid, and higher ones gain little on digits
 		out = created.packer
 	}
 	created.Writer = bufio.NewWriterSize(out, 1<<16)

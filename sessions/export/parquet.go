@@ -19,17 +19,17 @@ const (
 type parquetSink struct {
 	out     *file
 	writer  *parquet.GenericWriter[any]
-	columns []column
-	// values holds rows that wait to be written, column by column. grouped counts those of the open row group.
-	values  [][]parquet.Value
-	grouped int
-	// texts holds each column's last, which the next row mostly repeats.
-	texts []parquetText
+	columns []parquetColumn
+	// held counts the rows that wait to be written, and grouped those of the open row group.
+	held, grouped int
 }
 
-type parquetText struct {
-	words string
-	value parquet.Value
+type parquetColumn struct {
+	kind   kind
+	values [rowsPerWrite]parquet.Value
+	// words is the last text, which the next row mostly repeats.
+	words       string
+	null, known parquet.Value
 }
 
 // orderedGroup keeps its columns in the table's order, where a parquet.Group sorts them by name.
@@ -51,22 +51,35 @@ func newParquet(out *file, columns []column) sink {
 		root.fields = append(root.fields, parquet.Group{c.Name: root.Group[c.Name]}.Fields()[0])
 	}
 	writer := parquet.NewGenericWriter[any](out, parquet.NewSchema("handeye", root), parquet.Compression(&parquet.Snappy))
-	return &parquetSink{out: out, writer: writer, columns: columns, texts: make([]parquetText, len(columns)), values: make([][]parquet.Value, len(columns))}
+	p := &parquetSink{out: out, writer: writer, columns: make([]parquetColumn, len(columns))}
+	for i, c := range columns {
+		p.columns[i].kind, p.columns[i].null = c.stored(), parquet.NullValue().Level(0, 0, i)
+		p.columns[i].known = parquetValue("", text).Level(0, 1, i)
+	}
+	return p
 }
 
 func (p *parquetSink) add(row []any) error {
 	for i, cell := range row {
-		value := parquet.NullValue().Level(0, 0, i)
-		if words, isText := cell.(string); isText && words == p.texts[i].words && words != "" {
-			value = p.texts[i].value
-		} else if cell != nil {
-			if value = parquetValue(cell, p.columns[i].stored()).Level(0, 1, i); isText {
-				p.texts[i] = parquetText{words, value}
+		switch c := &p.columns[i]; value := cell.(type) {
+		case nil:
+			c.values[p.held] = c.null
+		case float64:
+			if c.kind == number {
+				c.values[p.held] = parquet.DoubleValue(value).Level(0, 1, i)
+			} else {
+				c.values[p.held] = parquetValue(cell, c.kind).Level(0, 1, i)
 			}
+		case string:
+			if value != c.words {
+				c.words, c.known = value, parquetValue(cell, c.kind).Level(0, 1, i)
+			}
+			c.values[p.held] = c.known
+		default:
+			c.values[p.held] = parquetValue(cell, c.kind).Level(0, 1, i)
 		}
-		p.values[i] = append(p.values[i], value)
 	}
-	if len(p.values[0]) < rowsPerWrite {
+	if p.held++; p.held < rowsPerWrite {
 		return nil
 	}
 	return p.flush()
@@ -100,12 +113,11 @@ func parquetValue(cell any, to kind) parquet.Value {
 }
 
 func (p *parquetSink) flush() (err error) {
-	p.grouped += len(p.values[0])
 	for i, writer := range p.writer.ColumnWriters() {
-		_, failure := writer.WriteRowValues(p.values[i])
-		p.values[i], err = p.values[i][:0], cmp.Or(err, failure)
+		_, failure := writer.WriteRowValues(p.columns[i].values[:p.held])
+		err = cmp.Or(err, failure)
 	}
-	if p.grouped >= rowsPerGroup && err == nil {
+	if p.held, p.grouped = 0, p.grouped+p.held; p.grouped >= rowsPerGroup && err == nil {
 		p.grouped, err = 0, p.writer.Flush()
 	}
 	return err

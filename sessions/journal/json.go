@@ -33,11 +33,23 @@ func (r *rawItem) UnmarshalCBOR(data []byte) error {
 	return nil
 }
 
-// Items returns the values of a payload that is a list, one after another.
-func Items(payload []byte) []byte {
-	list := cursor(payload)
-	list.head()
-	return list
+// EachJSON gives use the payload at an offset as JSON or, if that is a list, each value in it. They last for the call.
+func (s *Seeker) EachJSON(offset int64, use func(value []byte)) error {
+	var payload rawItem
+	if err := s.Decode(offset, &payload); err != nil {
+		return err
+	}
+	t := transcoder{in: cursor(payload)}
+	if payload[0]>>5 == majorArray {
+		t.in.head()
+	}
+	for len(t.in) > 0 && t.err == nil {
+		if t.value(); t.err == nil {
+			use(t.out)
+		}
+		t.out = t.out[:0]
+	}
+	return t.err
 }
 
 // transcoder reads only what the decoder has found well-formed, which bounds both lengths and depth.
