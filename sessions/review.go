@@ -75,16 +75,18 @@ func ReadReview(dir string) (*Review, error) {
 		} else if err != nil {
 			return nil, fmt.Errorf("%s: %w", dir, err)
 		}
-		before := Occasion{scan.lastSitting(), record.Time, len(scan.Trials)}
-		if r.Take(scan, record) && !record.Calm {
-			r.suspects = append(r.suspects, suspect{before, record.Offset})
-		}
+		r.Take(scan, record)
 	}
 }
 
 // Take adds any trials in the scan's last record to the scan, and their occasions and any notes to the review. It
 // reports whether the record holds steps, which one that makes no sense does not.
 func (r *Review) Take(scan *Scan, record journal.Record) bool {
+	sitting := scan.lastSitting()
+	here := suspect{Occasion{sitting, record.Time, len(scan.Trials)}, record.Offset}
+	if record.Kind == journal.KindSteps && !record.Calm {
+		r.suspects = append(r.suspects, here)
+	}
 	if record.Kind != journal.KindResults {
 		return record.Kind == journal.KindSteps
 	}
@@ -94,7 +96,9 @@ func (r *Review) Take(scan *Scan, record journal.Record) bool {
 		scan.Reject(record)
 		return false
 	}
-	sitting := scan.lastSitting()
+	if slices.ContainsFunc(steps, isOverflow) {
+		r.suspects = append(r.suspects, here)
+	}
 	for _, step := range steps {
 		at := Occasion{sitting, sitting.Clock, len(scan.Trials)}
 		if step.Event != nil {

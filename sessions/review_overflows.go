@@ -21,6 +21,10 @@ type suspect struct {
 	offset int64
 }
 
+func isOverflow(step journal.Step) bool {
+	return step.Event != nil && step.Event.Kind == input.Overflow
+}
+
 // Overflows finds them all, without a replay.
 func (r *Review) Overflows(ctx context.Context) (all []Overflow, err error) {
 	scan, err := OpenScan(r.Dir)
@@ -39,7 +43,7 @@ func (r *Review) Overflows(ctx context.Context) (all []Overflow, err error) {
 			return nil, err
 		}
 		for _, step := range steps {
-			if e := step.Event; e != nil && e.Kind == input.Overflow {
+			if e := step.Event; isOverflow(step) {
 				all = append(all, Overflow{Occasion{record.Sitting, e.Time, record.Trials}, e.Source, e.ID})
 			}
 			record.Trials += len(step.Trials)

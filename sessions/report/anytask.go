@@ -28,10 +28,14 @@ func isBookkeeping(name string) bool {
 func (g *group) anyResults(s *section, p *part) string {
 	s.tile(percent(g.main.each("hit", sample.mean).mean()), "hits")
 	s.tile(suffixed(fixed(g.main.each(reaction, sample.median).mean(), 0), " ms"), "median reaction time")
+	var summaries []string
 	for _, session := range g.sessions {
 		if session.summary != "" {
-			p.Blocks = append(p.Blocks, block{Listing: &listing{"The task's summary of " + session.Title(), session.summary, len(g.sessions) == 1}})
+			summaries = append(summaries, strings.TrimSpace(g.label(session)+"\n"+session.summary))
 		}
+	}
+	if summaries != nil {
+		p.Blocks = append(p.Blocks, block{Listing: &listing{"The task's own summary", strings.Join(summaries, "\n\n"), len(g.sessions) == 1}})
 	}
 	columns := g.sessions[0].Columns
 	variables := slices.IndexFunc(columns, func(c protocol.Column) bool { return c.Name == "outcome" || c.Name == "hit" || c.Name == reaction })
@@ -60,7 +64,7 @@ func (g *group) anyResults(s *section, p *part) string {
 				t.add(c.Name, level.name, level.rows.count(), level.rows.each("hit", sample.mean).withSD(percent), level.rows.each(reaction, sample.median).withSD(decimals(0)))
 			}
 			if isVariable {
-				charts = append(charts, g.byLevel(c.Name, levels, "hit", "Hit rate"), g.byLevel(c.Name, levels, reaction, "Reaction time (ms)"))
+				charts = append(charts, g.byLevel(c.Name, levels, "hit", "Hit rate"), g.byLevel(c.Name, levels, reaction, "Mean reaction time (ms)"))
 			}
 		}
 	}

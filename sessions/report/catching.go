@@ -49,12 +49,12 @@ func (s *session) finalTrials() sheet {
 		places[name] = len(s.Columns) + place
 	}
 	for i := range trials {
-		trials[i] = row{s, places, slices.Concat(trials[i].cells, final[i].cells)}
+		trials[i] = &row{s, places, slices.Concat(trials[i].cells, final[i].cells)}
 	}
 	return trials
 }
 
-func (t throws) where(keep func(row) bool) throws {
+func (t throws) where(keep func(*row) bool) throws {
 	return throws{t.judged.where(keep), t.tracked.where(keep), t.several}
 }
 
@@ -131,7 +131,7 @@ func (g *group) catchingResults(s *section, p *part) throws {
 	if t.several {
 		people := newTable("Means by participant", append([]string{"participant", "throws"}, names...)...)
 		for _, person := range t.judged.byParticipant() {
-			people.add(append([]string{person.name, person.rows.count()}, t.where(func(r row) bool { return r.participant() == person.name }).means()...)...)
+			people.add(append([]string{person.name, person.rows.count()}, t.where(func(r *row) bool { return r.participant() == person.name }).means()...)...)
 		}
 		p.table(people)
 	}
@@ -146,7 +146,7 @@ func (g *group) catchingResults(s *section, p *part) throws {
 }
 
 func (t throws) timed(pre, post string) throws {
-	return t.where(func(r row) bool { return r.text("pre_blank_ms") == pre && r.text("post_blank_ms") == post })
+	return t.where(func(r *row) bool { return r.text("pre_blank_ms") == pre && r.text("post_blank_ms") == post })
 }
 
 func (t throws) byTiming(column, name string) analysis.Chart {

@@ -22,7 +22,7 @@ func frameStep() float64 { return float64(units.InMilliseconds(resample.FrameTim
 func (s *session) followGaze() (course gazeCourse) {
 	last, trial := (numberOf(s.settings["timing.blank_ms"])+pastBlank)/frameStep(), -1
 	var firstBall, firstGaze units.Vec3
-	s.eachRow("frames", func(f row) {
+	s.eachRow("frames", func(f *row) {
 		if f.number("frame") == 0 {
 			trial++
 		}

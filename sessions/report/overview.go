@@ -17,7 +17,7 @@ func newPage(ctx context.Context, study string, studied []*session, leftOut []st
 	p := &page{Title: study, Subtitle: "A study of " + counted(len(studied), "session"), Program: sessions.Version(), Sessions: *sessionsTable(studied)}
 	if s := studied[0]; len(studied) == 1 {
 		p.Title = s.Header.Plan.Participant + ", " + s.Name
-		p.Subtitle = fmt.Sprintf("A session of the %s task, begun on %s with seed %d", s.Header.Task, s.Header.Created.Format("2 January 2006"), s.Header.Plan.Seed)
+		p.Subtitle = fmt.Sprintf("A session of %s, begun on %s with seed %d", s.ProtocolName(), s.Header.Created.Format("2 January 2006"), s.Header.Plan.Seed)
 	}
 	simulated := 0
 	for _, s := range studied {
@@ -144,7 +144,7 @@ func (g *group) section(ctx context.Context, all []*group) (*section, error) {
 		s.tile(fmt.Sprint(people), "participants")
 	}
 	if damaged := g.damaged(); damaged > 0 {
-		s.Tiles = append(s.Tiles, tile{fmt.Sprint(damaged), "of the sessions lost data to damage", true})
+		s.Tiles = append(s.Tiles, tile{counted(damaged, "session"), "damaged", true})
 	}
 	s.tile(g.main.count(), "main trials")
 	var procedure string

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"handeye/protocol"
 	"handeye/sessions"
 	"handeye/sessions/analysis"
 )
@@ -18,6 +19,27 @@ const (
 	// mostExamples is how many people's blocks are shown trial by trial.
 	mostExamples = 2
 )
+
+// unreported matches the running model's columns and others that no part of a report reads.
+var unreported = regexp.MustCompile(`^(belief_|phi|lambda|p_hit|error_(arc|radial)_|reach_path)|surprise_bits|_raw_ms|_clock_s`)
+
+// dropUnreported halves the memory that a study's trials take.
+func dropUnreported(review *sessions.Review) {
+	var places []int
+	var columns []protocol.Column
+	for i, c := range review.Columns {
+		if !unreported.MatchString(c.Name) {
+			places, columns = append(places, i), append(columns, c)
+		}
+	}
+	review.Columns = columns
+	for i, trial := range review.Trials {
+		review.Trials[i] = make([]any, len(places))
+		for j, place := range places {
+			review.Trials[i][j] = trial[place]
+		}
+	}
+}
 
 func (g *group) pointingResults(ctx context.Context, s *section, p *part) error {
 	s.tile(percent(g.main.each("hit", sample.mean).mean()), "hits")
@@ -33,7 +55,7 @@ func (g *group) pointingResults(ctx context.Context, s *section, p *part) error 
 			rows := condition.rows
 			cells := []string{person.name, condition.name, rows.count()}
 			for _, outcome := range outcomes {
-				cells = append(cells, percent(float64(len(rows.where(func(r row) bool { return r.text("outcome") == outcome })))/float64(len(rows))))
+				cells = append(cells, percent(float64(len(rows.where(func(r *row) bool { return r.text("outcome") == outcome })))/float64(len(rows))))
 			}
 			t.add(append(cells, fixed(rows.numbers("movement_time_ms").median(), 0), fixed(rows.numbers("reaction_time_ms").median(), 0), fixed(rows.numbers("error_deg").median(), 2))...)
 			person.name = ""
@@ -64,7 +86,7 @@ func (g *group) hitsByBlock() analysis.Chart {
 	chart := analysis.Chart{Across: "Block of the condition", Up: "Hit rate", Shares: true}
 	for colour, condition := range g.main.by("condition") {
 		var rates []sample
-		for _, session := range condition.rows.split(func(r row) string { return r.session.Dir }) {
+		for _, session := range condition.rows.split(func(r *row) string { return r.session.Dir }) {
 			for i, block := range session.rows.by("block") {
 				if i == len(rates) {
 					rates = append(rates, nil)

@@ -35,7 +35,7 @@ func newSession(ctx context.Context, review *sessions.Review) (s *session, err e
 	s = &session{Review: review, settings: settingsOf(review), summary: review.Summary(), trials: make(sheet, len(review.Trials))}
 	places := placesOf(s.Columns)
 	for i, trial := range s.Trials {
-		s.trials[i] = row{s, places, trial}
+		s.trials[i] = &row{s, places, trial}
 	}
 	bySitting := map[string]sheet{}
 	for _, level := range s.trials.by("sitting") {
@@ -52,18 +52,18 @@ func newSession(ctx context.Context, review *sessions.Review) (s *session, err e
 }
 
 // eachRow goes through one of the task's further tables, if it has it.
-func (s *session) eachRow(name string, use func(row)) {
+func (s *session) eachRow(name string, use func(*row)) {
 	for _, table := range s.Tables() {
 		if table.Name == name {
 			places := placesOf(table.Columns)
 			for one := range table.Rows {
-				use(row{s, places, protocol.Cells(one)})
+				use(&row{s, places, protocol.Cells(one)})
 			}
 		}
 	}
 }
 
 func (s *session) derived(name string) (rows sheet) {
-	s.eachRow(name, func(r row) { rows = append(rows, r) })
+	s.eachRow(name, func(r *row) { rows = append(rows, r) })
 	return rows
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // sheet is rows from any number of sessions. A column that a session lacks is unknown in its rows.
-type sheet []row
+type sheet []*row
 
 type row struct {
 	session *session
@@ -27,14 +27,14 @@ func placesOf(columns []protocol.Column) map[string]int {
 	return places
 }
 
-func (r row) cell(name string) any {
+func (r *row) cell(name string) any {
 	if place, has := r.places[name]; has {
 		return r.cells[place]
 	}
 	return nil
 }
 
-func (r row) number(name string) float64 { return numberOf(r.cell(name)) }
+func (r *row) number(name string) float64 { return numberOf(r.cell(name)) }
 
 // numberOf is NaN for an unknown or a text.
 func numberOf(cell any) float64 {
@@ -52,7 +52,7 @@ func numberOf(cell any) float64 {
 	return math.NaN()
 }
 
-func (r row) text(name string) string {
+func (r *row) text(name string) string {
 	if words, isText := r.cell(name).(string); isText {
 		return words
 	}
@@ -62,9 +62,9 @@ func (r row) text(name string) string {
 	return ""
 }
 
-func (r row) participant() string { return r.session.Header.Plan.Participant }
+func (r *row) participant() string { return r.session.Header.Plan.Participant }
 
-func (s sheet) where(keep func(row) bool) (kept sheet) {
+func (s sheet) where(keep func(*row) bool) (kept sheet) {
 	for _, r := range s {
 		if keep(r) {
 			kept = append(kept, r)
@@ -74,15 +74,16 @@ func (s sheet) where(keep func(row) bool) (kept sheet) {
 }
 
 func (s sheet) with(name string, value float64) sheet {
-	return s.where(func(r row) bool { return r.number(name) == value })
+	return s.where(func(r *row) bool { return r.number(name) == value })
 }
 
 // without keeps the rows in which the column is unknown, too.
 func (s sheet) without(name string, value float64) sheet {
-	return s.where(func(r row) bool { return r.number(name) != value })
+	return s.where(func(r *row) bool { return r.number(name) != value })
 }
 
-func (s sheet) values(of func(row) float64) (values sample) {
+func (s sheet) values(of func(*row) float64) sample {
+	values := make(sample, 0, len(s))
 	for _, r := range s {
 		if value := of(r); isKnown(value) {
 			values = append(values, value)
@@ -92,7 +93,7 @@ func (s sheet) values(of func(row) float64) (values sample) {
 }
 
 func (s sheet) numbers(name string) sample {
-	return s.values(func(r row) float64 { return r.number(name) })
+	return s.values(func(r *row) float64 { return r.number(name) })
 }
 
 // level is the rows that share a value.
@@ -102,7 +103,7 @@ type level struct {
 }
 
 // split sorts numbers by size and words by their letters, and leaves out rows with no value.
-func (s sheet) split(nameOf func(row) string) (levels []level) {
+func (s sheet) split(nameOf func(*row) string) (levels []level) {
 	places := map[string]int{}
 	for _, r := range s {
 		name := nameOf(r)
@@ -123,9 +124,9 @@ func (s sheet) split(nameOf func(row) string) (levels []level) {
 	return levels
 }
 
-func (s sheet) by(name string) []level { return s.split(func(r row) string { return r.text(name) }) }
+func (s sheet) by(name string) []level { return s.split(func(r *row) string { return r.text(name) }) }
 
-func (s sheet) byParticipant() []level { return s.split(row.participant) }
+func (s sheet) byParticipant() []level { return s.split((*row).participant) }
 
 // each sums up a column for every participant who has it, so that each person weighs the same.
 func (s sheet) each(name string, sumUp func(sample) float64) (values sample) {

@@ -70,7 +70,7 @@ func (g *group) intervals(p *part) {
 	t := newTable("Intervals as shown, in ms", "interval", "intended", "mean", "SD", "least error", "greatest error")
 	worst := make([]float64, len(g.trials))
 	for shown, intended := range g.timedColumns {
-		errorOf := func(r row) float64 { return r.number(shown) - r.number(intended) }
+		errorOf := func(r *row) float64 { return r.number(shown) - r.number(intended) }
 		for _, level := range g.intended(intended) {
 			if errs, achieved := level.rows.values(errorOf), level.rows.numbers(shown); len(errs) > 0 {
 				t.add(strings.TrimPrefix(strings.TrimSuffix(shown, "_ms"), "shown_"), level.rows.numbers(intended).extent(1), fixed(achieved.mean(), 2), fixed(achieved.sd(), 2), fixed(errs.least(), 2), fixed(errs.greatest(), 2))
@@ -96,7 +96,7 @@ func (g *group) intervals(p *part) {
 
 // intended splits the trials by a planned interval, unless it takes many values.
 func (g *group) intended(column string) []level {
-	levels := g.trials.split(func(r row) string { return fixed(r.number(column), 0) })
+	levels := g.trials.split(func(r *row) string { return fixed(r.number(column), 0) })
 	if len(levels) > 4 {
 		return []level{{rows: g.trials}}
 	}
