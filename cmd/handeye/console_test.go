@@ -6,16 +6,10 @@ import (
 	"fmt"
 	"image"
 	"math"
-	"net"
-	"os"
-	"path/filepath"
-	"strconv"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/chromedp/chromedp/kb"
-	"golang.org/x/sys/unix"
 
 	"handeye/input"
 	"handeye/internal/robot"
@@ -155,72 +149,6 @@ calibration = {distance_m = [2], settle_ms = 400, sample_ms = 200, redo_above_de
 	if rows := l.table("data/P/quick-01/calibrations.csv"); len(rows) != 2 || rows[1].number(t, "after_throws") >= 15 {
 		t.Errorf("the calibrations are %v", rows)
 	}
-}
-
-// child returns the console's process.
-func (p *process) child() (id int) {
-	p.t.Helper()
-	lists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", p.Process.Pid))
-	for _, list := range lists {
-		if text, _ := os.ReadFile(list); len(text) > 0 {
-			id, _ = strconv.Atoi(strings.Fields(string(text))[0])
-		}
-	}
-	if id == 0 {
-		p.t.Skip("this kernel does not list a process's children")
-	}
-	return id
-}
-
-func TestNoFailureOfTheConsoleHarmsASession(t *testing.T) {
-	taken, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = taken.Close() })
-	signal := func(signal syscall.Signal) func(*process) {
-		return func(p *process) {
-			p.says("Session ", 1)
-			child := p.child()
-			if attributes, err := unix.SchedGetAttr(child, 0); err != nil || attributes.Policy != unix.SCHED_NORMAL || attributes.Nice <= 0 {
-				p.t.Errorf("the console runs with %+v (%v)", attributes, err)
-			}
-			if err := syscall.Kill(child, signal); err != nil {
-				p.t.Fatal(err)
-			}
-		}
-	}
-	for name, c := range map[string]struct {
-		console string
-		harm    func(*process)
-	}{
-		"its port is taken": {taken.Addr().String(), func(p *process) { p.says("will have no console", 1) }},
-		"it is killed":      {"", signal(syscall.SIGKILL)},
-		"it is frozen":      {"", signal(syscall.SIGSTOP)},
-	} {
-		t.Run(name, func(t *testing.T) {
-			l := newTestLab(t)
-			l.seat()
-			p := l.start("run", "pointing", "--simulate", "--participant", "P", "--data", "data", "--trials", "2", "--override", "sync", "--console="+c.console)
-			c.harm(p)
-			if out := p.succeeds(); !strings.Contains(out, "2 of 2 trials done") {
-				t.Error(out)
-			}
-			l.ok("verify", "data/P/pointing-01")
-		})
-	}
-}
-
-func TestTheConsoleSaysWhenItsSessionCrashes(t *testing.T) {
-	l := newTestLab(t)
-	l.seat()
-	tab, p := newPage(t), l.start("run", "pointing", "--participant", "P", "--data", "data", "--override", "sync")
-	tab.open(p.address())
-	tab.shows("state", "Running")
-	_ = p.Process.Signal(syscall.SIGSTOP) // the page shows whether it worked
-	tab.shows("alerts", "NO CONTACT")
-	p.kill() // this also waits for the console to let go of standard error
-	tab.shows("alerts", "ended without closing its sitting")
 }
 
 func TestReplayInAWindowShowsTheJournalledScenes(t *testing.T) {

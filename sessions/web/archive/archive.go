@@ -109,11 +109,12 @@ func Open(dir string, own ...catalog.Entry) (*Archive, error) {
 // Close releases the journal.
 func (a *Archive) Close() { a.scan.Close() }
 
-// File returns one that the journal holds or, as PNG, an image that the task makes. It is nil if there is none.
+// File returns an image as the task gave it to the rig, which a browser might read otherwise from its file, or else a
+// file that the journal holds. It is nil if there is neither.
 func (a *Archive) File(name string) []byte {
 	picture, made := a.Description.Media.Images[name]
-	if content, kept := a.Header.Files[name]; kept || !made {
-		return content
+	if !made {
+		return a.Header.Files[name]
 	}
 	var encoded bytes.Buffer
 	_ = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&encoded, picture) // only an empty image fails, and gives nil

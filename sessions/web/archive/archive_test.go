@@ -2,7 +2,10 @@ package archive
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
+	"image"
+	"image/png"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -17,8 +20,10 @@ import (
 	"handeye/display"
 	"handeye/input"
 	"handeye/protocol"
+	"handeye/protocol/catalog"
 	"handeye/sessions"
 	"handeye/sessions/journal"
+	"handeye/sessions/sessiontest"
 	"handeye/units"
 )
 
@@ -201,6 +206,38 @@ func TestAGrowingJournalIsFollowedWithoutCallingItDamaged(t *testing.T) {
 	}
 	if o := a.Overview(); len(o.Trials) != 12 || len(o.Faults) > 0 || !o.Complete {
 		t.Errorf("%d trials, %v", len(o.Trials), o.Caveats())
+	}
+}
+
+// drawn is a task in Go that makes its own picture.
+type drawn struct {
+	Task string `toml:"task"`
+}
+
+func (drawn) Suit(*protocol.Setup) (string, error) { return "", nil }
+func (drawn) NewTask(protocol.Plan) protocol.Task  { return nil }
+
+func (drawn) Describe() protocol.Description {
+	return protocol.Description{Font: "own.ttf", Media: display.Media{Images: map[string]image.Image{"noise": image.NewGray(image.Rect(0, 0, 3, 2))}}}
+}
+
+func TestAProgramsOwnTaskGivesItsImagesAndFont(t *testing.T) {
+	const settings = "task = 'drawn'"
+	header := sessiontest.Header("P")
+	header.Protocol, header.Files = settings, map[string][]byte{"own.ttf": []byte("a font")}
+	j := sessiontest.New(t, t.TempDir(), header)
+	j.Close()
+	if a := open(t, j.Dir); a.File("noise") != nil || a.Overview().Unknown == "" {
+		t.Error("without the task, its image is there, or nothing says why not")
+	}
+	a, err := Open(j.Dir, catalog.Own("drawn", []byte(settings), func() protocol.Protocol { return &drawn{} }))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer a.Close()
+	picture, err := png.DecodeConfig(bytes.NewReader(a.File("noise")))
+	if o := a.Overview(); err != nil || picture.Width != 3 || string(a.File(o.Font)) != "a font" || o.Unknown != "" {
+		t.Errorf("%v, %+v, %+v", err, picture, o)
 	}
 }
 

@@ -27,7 +27,10 @@ function connect() {
     refused = data;
     report();
   });
-  stream.onerror = () => stream.readyState === EventSource.CLOSED && setTimeout(connect, 1000);
+  stream.onerror = () => {
+    if (!live) refused ||= "NO CONTACT with the session: see the terminal";
+    if (stream.readyState === EventSource.CLOSED) setTimeout(connect, 1000);
+  };
   stream.onmessage = ({ data }) => {
     take(JSON.parse(data));
     if (status?.over && !catchingUp) stream.close();

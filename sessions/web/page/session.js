@@ -81,15 +81,19 @@ export class Session {
  * @param {Column[]} columns @returns {new (cells: any[]) => Record<string, any>}
  */
 function rowType(columns) {
-  const cells = Symbol();
-  class Row {
-    /** @param {any[]} values */
-    constructor(values) {
-      this[cells] = values;
+  return class Row {
+    #cells;
+
+    /** @param {any[]} cells */
+    constructor(cells) {
+      this.#cells = cells;
     }
-  }
-  columns.forEach(({ name }, i) => Object.defineProperty(Row.prototype, name, { configurable: true, get() { return this[cells][i] ?? null; } }));
-  return Row;
+
+    static {
+      const cell = (/** @type {Row} */ row, /** @type {number} */ i) => row.#cells[i] ?? null;
+      columns.forEach(({ name }, i) => Object.defineProperty(this.prototype, name, { configurable: true, get() { return cell(this, i); } }));
+    }
+  };
 }
 
 /** @param {string} name */

@@ -28,6 +28,7 @@ export class TrialList {
     const conditions = [...new Set(this.trials.flatMap((trial) => this.#conditions(trial)))].sort(new Intl.Collator(undefined, { numeric: true }).compare);
     part("condition").append(...conditions.map((name) => make("option", { value: name }, name)));
     part("filters").onchange = () => this.#filter();
+    this.#rows.style.setProperty("--digits", String(String(this.trials.length).length));
     this.#box.onscroll = () => this.#render();
     new ResizeObserver(() => this.#render()).observe(this.#box);
     this.#filter();
