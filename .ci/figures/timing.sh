@@ -4,15 +4,22 @@ box=../shared/blackbox
 
 # boxed NAME LABEL REPORT BLACKBOX_OPTION... -- COMMAND...
 boxed() {
-	local name=$1 label=$2 report=$3 busy=
+	local name=$1 label=$2 report=$3 busy= failed=
 	shift 3
 	wanted "$name" || return 0
 	if [[ $name == loaded* ]]; then
 		taskset -c 1 sh -c 'while :; do :; done' &
 		busy=$!
 	fi
-	"$box/blackbox" --trials "$TRIALS" --report "$report" "$@" >"$scratch/figures" 2>"$scratch/log" || { tail "$scratch/log" >&2; return 1; }
+	"$box/blackbox" --trials "$TRIALS" --report "$report" "$@" >"$scratch/figures" 2>"$scratch/log" || failed=1
 	[ -z "$busy" ] || stop "$busy"
+	# A failed row must not cost the hour of rows after it.
+	if [ -n "$failed" ]; then
+		tail "$scratch/log" >&2
+		row "$label" "FAILED"
+		status=1
+		return
+	fi
 	python3 - "$scratch/figures" >"$scratch/cells" <<'PYTHON'
 import json, sys
 f = json.load(open(sys.argv[1]))
