@@ -1,29 +1,6 @@
 # Every command, through the binary: its time and peak memory, at the usual size and at LARGE times that.
 
-out=$scratch/out
 until=$PWD/.ci/figures/until
-
-# timed COMMAND...: sets seconds, megabytes and written. A quick command is run up to 9 times, for the median.
-timed() {
-	local began first=$SECONDS
-	for _ in {1..9}; do
-		rm -rf "$out" && mkdir "$out"
-		began=$EPOCHREALTIME
-		/usr/bin/time -o "$scratch/usage" -f '%U %S %M' env -C "$out" "$@" >/dev/null 2>"$scratch/log" || { tail "$scratch/log" >&2; return 1; }
-		awk -v ended="$EPOCHREALTIME" -v began="$began" -v cpu="${CPU:-}" '{ printf "%f %f\n", cpu ? $1 + $2 + 1e-3 : ended - began, $3 * 1024 / 1e6 }' "$scratch/usage"
-		((SECONDS - first < 2)) || break
-	done >"$scratch/runs"
-	read -r seconds megabytes < <(sort -g "$scratch/runs" | awk '{ runs[NR] = $0 } END { print runs[int((NR + 1) / 2)] }')
-	written=$(find "$out" -type f -printf '%s\n' | awk '{ sum += $1 } END { printf "%.0f", sum }')
-	rm -rf "$out"
-}
-
-# once LABEL COMMAND...
-once() {
-	wanted start || return 0
-	timed "${@:2}"
-	row "$1" "$(round "$seconds") s, $(round "$megabytes") MB"
-}
 
 # scaled ARGUMENT...: a row for handeye with these arguments, in which STUDY and SESSION stand for the input of
 # the present kind, and SETTINGS for what makes it. The pattern `ready` ends a command that would go on.
@@ -69,21 +46,21 @@ sizes() {
 }
 
 table "Command" "Time, memory"
-once '`--help`' "$HANDEYE" --help
-once '`new pointing`' "$HANDEYE" new pointing
-once '`check pointing --hz 120`, with its storyboard' "$HANDEYE" check pointing --hz 120
+once start '`--help`' "$HANDEYE" --help
+once start '`new pointing`' "$HANDEYE" new pointing
+once start '`check pointing --hz 120`, with its storyboard' "$HANDEYE" check pointing --hz 120
 if wanted start; then
 	mkfifo "$scratch/display"
 	Xvfb -displayfd 1 -screen 0 1024x768x24 >"$scratch/display" 2>/dev/null &
 	xvfb=$!
 	export DISPLAY=:$(head -1 "$scratch/display")
-	once '`devices`' "$HANDEYE" devices
-	once '`check`, on a screen that does not wait for a refresh' "$until" 'fit to run' "$HANDEYE" check
-	once '`demo`, to the start of its session on that screen' "$until" ^Session "$HANDEYE" demo
+	once start '`devices`' "$HANDEYE" devices
+	once start '`check`, on a screen that does not wait for a refresh' "$until" 'fit to run' "$HANDEYE" check
+	once start '`demo`, to the start of its session on that screen' "$until" ^Session "$HANDEYE" demo
 	stop "$xvfb"
 fi
-once '`plan`, for 200 people at four sizes' "$HANDEYE" plan --observer BS --seed "$SEED"
-once "\`plan\`, for $((200 * LARGE)) people" "$HANDEYE" plan --observer BS --seed "$SEED" --participants $((200 * LARGE))
+once start '`plan`, for 200 people at four sizes' "$HANDEYE" plan --observer BS --seed "$SEED"
+once start "\`plan\`, for $((200 * LARGE)) people" "$HANDEYE" plan --observer BS --seed "$SEED" --participants $((200 * LARGE))
 
 sizes pointing "Pointing" "2,000 trials" "$((2 * LARGE)),000 trials"
 session

@@ -1,10 +1,10 @@
-# The two figures that each take minutes of running at full size.
+# Figures that each take minutes of running at full size.
 
 if wanted lstm; then
 	study=$(input catchers 1)
-	timed "$HANDEYE" train "$study" --patience 2000 --out model
-	table "The paper's whole job, with no early stop" "Time, memory"
-	row '`train --patience 2000`: ten people, four windows, 2,000 epochs' "$(round "$seconds") s, $(round "$megabytes") MB"
+	table "The paper's whole job: ten people, four windows" "Time, memory"
+	once lstm '`train`, which stops each subnetwork early' "$HANDEYE" train "$study" --out model
+	once lstm '`train --patience 2000`: all 2,000 epochs' "$HANDEYE" train "$study" --patience 2000 --out model
 fi
 
 if wanted trackers; then

@@ -16,12 +16,13 @@ fi
 
 if wanted pytorch; then
 	. .ci/peers
-	benchmark 'BesidePyTorch|Epoch/avx2|Peak|Predict' ./model/lstm/...
-	table "Frames" "Epoch" "PyTorch" "Ratio" "GFLOP/s" 'Epoch with `--kernels avx2`'
+	benchmark 'BesidePyTorch|BothOnAVX2/frames=45|Peak|Predict' ./model/lstm/...
+	table "Frames" "Epoch" "PyTorch" "Ratio" "GFLOP/s"
+	epoch() { row "$1" "$(ms "$2")" "$(metric "$2" pytorch-ms) ms" "$(metric "$2" times-faster)" "$(metric "$2" GFLOP/s)"; }
 	for frames in 2 4 15 45; do
-		name=BesidePyTorch/frames=$frames
-		row "$frames" "$(ms "$name")" "$(metric "$name" pytorch-ms) ms" "$(metric "$name" times-faster)" "$(metric "$name" GFLOP/s)" "$(ms "Epoch/avx2/frames=$frames")"
+		epoch "$frames" "BesidePyTorch/frames=$frames"
 	done
+	epoch "45, both held to AVX2" BothOnAVX2/frames=45
 	table "Kernels" "AVX-512" "AVX2" "Portable Go"
 	row "The two cores' peak, in GFLOP/s" "$(metric Peak/avx512 GFLOP/s)" "$(metric Peak/avx2 GFLOP/s)" ""
 	row "One prediction by all 37 subnetworks, at 45 frames" "$(ms Predict/avx512)" "$(ms Predict/avx2)" "$(ms Predict/portable)"
