@@ -71,7 +71,7 @@ func (b *band) multiply(target int, hit bool) {
 	}
 }
 
-// rescale is math.Frexp without its special cases, which cost as much as the products.
+// rescale is math.Frexp without its slow special cases.
 func (b *band) rescale() {
 	const fractionBits, bias = 52, 1023
 	exponents := b.exponent[:len(b.product)]

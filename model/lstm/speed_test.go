@@ -34,7 +34,21 @@ func timeEpochs(b *testing.B, kernels *kernel.Set, frames int) float64 {
 	return seconds
 }
 
-func BenchmarkBesidePyTorch(b *testing.B) {
+func BenchmarkBesidePyTorch(b *testing.B) { besidePyTorch(b, nil) }
+
+// BenchmarkBothOnAVX2 keeps PyTorch too from AVX-512, as a processor that gets our AVX2 kernels would.
+func BenchmarkBothOnAVX2(b *testing.B) {
+	kernels, err := kernel.Choose("avx2")
+	if err != nil {
+		b.Skip(err)
+	}
+	b.Setenv("ATEN_CPU_CAPABILITY", "avx2")
+	b.Setenv("MKL_ENABLE_INSTRUCTIONS", "AVX2")
+	b.Setenv("ONEDNN_MAX_CPU_ISA", "AVX2")
+	besidePyTorch(b, kernels)
+}
+
+func besidePyTorch(b *testing.B, kernels *kernel.Set) {
 	python, script := pytorch.Python(b), shareddata.Path(b, "peers/lstm_torch.py")
 	for _, frames := range []int{2, 4, 15, 45} {
 		b.Run(fmt.Sprintf("frames=%d", frames), func(b *testing.B) {
@@ -44,7 +58,7 @@ func BenchmarkBesidePyTorch(b *testing.B) {
 				b.Fatalf("%s: %v", output, err)
 			}
 			faster := min(theirs.Separate, theirs.Stacked)
-			b.ReportMetric(faster/timeEpochs(b, nil, frames), "times-faster")
+			b.ReportMetric(faster/timeEpochs(b, kernels, frames), "times-faster")
 			b.ReportMetric(1000*faster, "pytorch-ms")
 		})
 	}

@@ -34,7 +34,7 @@ func multiply(p *shape.Product, c, a, b []float32) {
 	}
 }
 
-// sigmoid is 1/(1 + 2^y), worked out as the assembly does it, in a third of the time that math.Exp takes.
+// sigmoid is 1/(1 + 2^y), worked out as the assembly does it, since math.Exp is slower.
 func sigmoid(x float32) float32 {
 	y := x * -math.Log2E
 	if y > shape.Saturation {
