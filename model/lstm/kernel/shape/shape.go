@@ -79,7 +79,11 @@ const (
 	// Adding Rounder leaves y's nearest integer in the lowest bits.
 	Rounder = 3 << 22
 	// These are a minimax fit to 2^f - 1, for f within ±1/2.
-	Power1, Power2, Power3, Power4, Power5 = 0.693146978, 0.24022242, 0.0555073377, 0.00967151753, 0.00132647352
+	Power1 = 0.693146978
+	Power2 = 0.24022242
+	Power3 = 0.0555073377
+	Power4 = 0.00967151753
+	Power5 = 0.00132647352
 )
 
 // Numbers below about 1e-38 take some processors a hundred times as long, and a fading gradient gets there.
