@@ -220,4 +220,3 @@ func (v *variable) set(trial values, level int) {
 		trial[follower.index] = follower.values[level]
 	}
 }
-
