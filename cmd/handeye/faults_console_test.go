@@ -55,7 +55,8 @@ func TestFaultBrowsersStallAndFlood(t *testing.T) {
 		var flood sync.WaitGroup
 		for _, request := range [][3]string{{http.MethodGet, "console.js"}, {http.MethodPost, "api/command", `{"kind": "remark", "text": "flood"}`}} {
 			flood.Go(func() {
-				for ctx.Err() == nil && send(request[0], request[1], request[2]) != 0 {
+				for answered := true; answered; {
+					answered = send(request[0], request[1], request[2]) != 0
 				}
 			})
 		}

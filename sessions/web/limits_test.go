@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"golang.org/x/time/rate"
 
@@ -42,6 +43,7 @@ func TestASixthPageIsToldWhyAndGetsInOnceAnotherCloses(t *testing.T) {
 	}
 	s.must(page.Body.Close())
 	for !strings.Contains(opens(), `"session"`) {
+		time.Sleep(5 * time.Millisecond)
 	}
 }
 
@@ -83,14 +85,19 @@ func TestAFloodOfRequestsKeepsNoCommandOut(t *testing.T) {
 	}
 }
 
-func TestASittingTakesOnlySoManyNotes(t *testing.T) {
+func emptySession(t *testing.T) *archive.Archive {
 	j := sessiontest.New(t, t.TempDir(), sessiontest.Header("P"))
 	j.Close()
 	session, err := archive.Open(j.Dir)
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer session.Close()
+	t.Cleanup(session.Close)
+	return session
+}
+
+func TestASittingTakesOnlySoManyNotes(t *testing.T) {
+	session := emptySession(t)
 	c := &console{pace: rate.NewLimiter(rate.Inf, 0), session: session}
 	send := func(kind input.Kind) error {
 		request, _ := http.NewRequest(http.MethodPost, "", strings.NewReader(`{"kind": "`+string(kind)+`", "text": "a"}`))
@@ -108,13 +115,7 @@ func TestASittingTakesOnlySoManyNotes(t *testing.T) {
 }
 
 func TestTheViewerRefusesALongClip(t *testing.T) {
-	j := sessiontest.New(t, t.TempDir(), sessiontest.Header("P"))
-	j.Close()
-	session, err := archive.Open(j.Dir)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer session.Close()
+	session := emptySession(t)
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
 	said, out := io.Pipe()
