@@ -96,6 +96,18 @@ func TestExchangedTimesOutlastAChangeOfDelayButNotAStepOfTheStamps(t *testing.T)
 	}
 }
 
+func TestTimesRiseEvenIfAnExchangeIsCorrectedBackwards(t *testing.T) {
+	for correction, good := range map[time.Duration]bool{period + time.Millisecond: true, period + 5*time.Millisecond: false} {
+		b := newBench(t, headOnly())
+		first, second := pose("a", 1), pose("a", 2)
+		first.Exchanged, second.Exchanged = b.start.Add(period), b.start.Add(2*period-correction)
+		_, _ = b.read(1, first), b.read(2, second)
+		if got := b.only(input.PoseSample, input.Head); got[1].Time <= got[0].Time || got[1].Invalid == good {
+			t.Errorf("a correction of %v gave %+v", correction, got)
+		}
+	}
+}
+
 func TestAClocklessSampleThatWaitedIsUntimed(t *testing.T) {
 	b := newBench(t, headOnly())
 	for tick := 1; tick <= 3; tick++ {
