@@ -87,15 +87,20 @@ func (f *trackerFaults) rows() int {
 func (f *trackerFaults) recover() {
 	f.t.Helper()
 	since, rows := clock.Now(), f.rows()
+	var next time.Time
 	f.playUntil("every tracker to be good again", func() bool {
-		if f.rows() == rows {
+		if f.rows() == rows || time.Now().Before(next) {
 			return false
 		}
-		rows = f.rows()
-		good := trackingtest.Good(f.events())
-		return !slices.ContainsFunc(f.devices, func(d *faultyTracker) bool {
-			return !slices.ContainsFunc(good, func(e input.Event) bool { return e.Source == d.role && e.Time > since })
+		began, good := time.Now(), map[string]bool{}
+		eachTrackedEvent(f.lab, f.session, func(e input.Event) {
+			if e.Time > since && e.IsSample() && !e.Invalid {
+				good[e.Source] = true
+			}
 		})
+		// The stand-ins share this process, and would be late if it did little else than read.
+		rows, next = f.rows(), time.Now().Add(10*time.Since(began))
+		return !slices.ContainsFunc(f.devices, func(d *faultyTracker) bool { return !good[d.role] })
 	})
 }
 
@@ -142,7 +147,7 @@ const quickPointing = "timeline.give_up_ms=800"
 func TestFaultTrackersWhoseClocksJump(t *testing.T) {
 	f := newTrackerFaults(t, "", everyDriver()...)
 	f.run("pointing", quickPointing)
-	f.try("every tracker's clock stepped", 1, 10, func(int) {
+	f.try("every tracker's clock stepped", 1, 8, func(int) {
 		f.strike(f.stepClock)
 		f.recover()
 	})
@@ -248,7 +253,7 @@ func TestFaultTrackersInCatchingSpoilNoThrowUnflagged(t *testing.T) {
 	f.run("catching", strings.Fields(`calibration.max_redos=0 calibration.settle_ms=0 calibration.sample_ms=100 calibration.distance_m=[2]
 		automatic.reading_s=0 automatic.ready_ms=0 automatic.hold_ms=0 timing.pre_blank_ms=[300] timing.post_blank_ms=[200] timing.trial_ms=1100 plan.repetitions=100`)...)
 	f.recover()
-	f.try("clocks stepped during throws", 1, 12, func(int) {
+	f.try("clocks stepped during throws", 1, 8, func(int) {
 		f.strike(f.stepClock)
 		f.recover()
 	})

@@ -126,13 +126,18 @@ func Patient(settings input.Tracker) input.Tracker {
 
 // Good returns the valid samples that no later event has retracted.
 func Good(events []input.Event) (good []input.Event) {
-	for _, e := range events {
-		if e.Kind == input.Retraction {
-			good = slices.DeleteFunc(good, func(s input.Event) bool { return s.Source == e.Source && s.Time > e.Time })
-		} else if e.IsSample() && !e.Invalid {
+	retracted := map[string]units.Time{}
+	for _, e := range slices.Backward(events) {
+		after, found := retracted[e.Source]
+		switch {
+		case found && e.Time > after:
+		case e.Kind == input.Retraction:
+			retracted[e.Source] = e.Time
+		case e.IsSample() && !e.Invalid:
 			good = append(good, e)
 		}
 	}
+	slices.Reverse(good)
 	return good
 }
 
