@@ -110,7 +110,7 @@ func TestLimitsOfCounts(t *testing.T) {
 		numbered("f%d = ["+numbered("%d,", 1000)+"]\n", 4):                             "over 200000 trials",
 		"f = [" + numbered("%d,", 10_001) + "]\n":                                      "must list 1 to 10000",
 		numbered("f%d = 1\n", 201):                                                     "use at most 200",
-		numbered("f%d = ["+numbered("%d,", 200)+"]\n", 2) + numbered("g%d = 1\n", 190): "over 20 million values",
+		numbered("f%d = ["+numbered("%d,", 200)+"]\n", 2) + numbered("g%d = 1\n", 190): "over 10 million values",
 	} {
 		l.write("big.toml", strings.NewReplacer("[variables]\n", "[variables]\n"+variables, "repeats = 10", "repeats = 1", "blocks = 2", "blocks = 1").Replace(l.read("choice.toml")))
 		l.refusesUnderCap(words, "simulate big.toml"+intoSession)

@@ -12,7 +12,7 @@ const (
 	longestMS     = 600_000
 	// maxTableCells bounds a conditions table, and maxResultCells trials.csv.
 	maxTableCells  = 2_000_000
-	maxResultCells = 20_000_000
+	maxResultCells = 10_000_000
 	// maxPixels bounds all the images together, which the graphics card must hold.
 	maxPixels     = 128_000_000
 	longestSounds = 30 * time.Minute
