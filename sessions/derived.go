@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"unicode"
 
 	"handeye/internal/disk"
 	"handeye/protocol"
@@ -25,13 +26,22 @@ func readTrials(dir string) ([]byte, error) {
 	return text, nil
 }
 
-// trialsBeyond counts the rows with which a trials.csv goes on past the journal of an unfinished session. No crash
-// leaves any, as each trial reaches the journal first.
+// trialsBeyond counts the rows that a trials.csv has more than the journal of an unfinished session, even if a
+// spreadsheet has saved it. No crash leaves any, as each trial reaches the journal first.
 func (r *Record) trialsBeyond(have []byte) int {
-	if more, ok := bytes.CutPrefix(have, r.trialsCSV()); ok && !r.Complete() {
-		return bytes.Count(more, []byte("\n"))
+	if r.Complete() {
+		return 0
 	}
-	return 0
+	return max(filledLines(have)-filledLines(r.trialsCSV()), 0)
+}
+
+func filledLines(text []byte) (count int) {
+	for line := range bytes.Lines(text) {
+		if bytes.ContainsFunc(line, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
+			count++
+		}
+	}
+	return count
 }
 
 // mendTrials completes a trials.csv that a crash left short. One that says anything else is kept under another name.

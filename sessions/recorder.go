@@ -195,11 +195,11 @@ func (r *recorder) finish(ending *journal.Ending, at units.Time) error {
 		return fmt.Errorf("%w\nMake room, or copy the session to a sound disk, and then resume", failure)
 	}
 	offset, write := r.store.rest()
-	switch folder, err := shelter(&r.record.Header, offset, write); {
+	switch folder, err := shelter(&r.record.Header, r.record.lastSitting().Number, offset, write); {
 	case err != nil:
 		return fmt.Errorf("%w\nNo other disk would take the rest either (%w), so the last trial may be lost. Make room, and resume runs it again", failure, err)
 	case offset == 0:
-		return fmt.Errorf("%w\nNo trial is lost: the whole session is kept in %s. Move that to %s, and then resume", failure, folder, r.record.Dir)
+		return fmt.Errorf("%w\nNo trial is lost: the whole session is kept in %s. If %s is gone, give that folder its name. Then resume or repair it, as this user", failure, folder, r.record.Dir)
 	default:
 		return fmt.Errorf("%w\nNo trial is lost: the rest is kept in %s. Make room, or copy the session to a sound disk; "+
 			"then resume or repair it as this user, before this computer restarts", failure, folder)

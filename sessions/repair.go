@@ -52,7 +52,7 @@ func (s *Session) mendFlips(messages io.Writer) error {
 	if len(s.Flips) == 0 {
 		return nil
 	}
-	kept, err := s.changeJournal(func(file *os.File) error {
+	kept, err := changeJournal(s.Dir, func(file *os.File) error {
 		for _, flip := range s.Flips {
 			var b [1]byte
 			if _, err := file.ReadAt(b[:], flip.Offset); err != nil {
@@ -72,8 +72,8 @@ func (s *Session) mendFlips(messages io.Writer) error {
 }
 
 // changeJournal copies the journal first, and returns the copy's name.
-func (s *Session) changeJournal(change func(*os.File) error) (kept string, err error) {
-	path := filepath.Join(s.Dir, JournalFile)
+func changeJournal(dir string, change func(*os.File) error) (kept string, err error) {
+	path := filepath.Join(dir, JournalFile)
 	file, err := os.OpenFile(path, os.O_RDWR, 0)
 	if err == nil {
 		kept = keptName(path)
@@ -116,10 +116,11 @@ func (s *Session) acceptLoss(messages io.Writer) error {
 	}
 	sound := s.sound()
 	if sound < s.whole {
-		kept, err := s.changeJournal(func(file *os.File) error { return file.Truncate(sound) })
+		kept, err := changeJournal(s.Dir, func(file *os.File) error { return file.Truncate(sound) })
 		if err != nil {
 			return err
 		}
+		s.lostBytes = s.whole - sound
 		fmt.Fprintf(messages, "The journal's end was damaged after %d trials, and is taken off. All of it is kept as %s.\n", len(s.Trials), kept)
 	}
 	shorter, err := Read(s.Dir)
@@ -128,7 +129,7 @@ func (s *Session) acceptLoss(messages io.Writer) error {
 	}
 	// The task holds on to nothing of the records that were dropped, as it was never fed them.
 	if s.Record = *shorter; len(s.Gaps) > 0 {
-		s.lostBytes, s.Gaps = s.Gaps[0].To-s.Gaps[0].From, nil
+		s.lostBytes, s.Gaps = max(s.lostBytes, s.Gaps[0].To-s.Gaps[0].From), nil
 	}
 	if s.lostBytes > 0 || s.lostTrials > 0 {
 		fmt.Fprintf(messages, "WARNING: %s. If you have a whole copy, stop and use that. Otherwise the lost trials are run again, and the journal says so.\n",

@@ -104,7 +104,7 @@ func (s *Scan) Next() (journal.Record, error) {
 			s.addGap(damage.From, damage.To)
 			continue
 		}
-		if errors.Is(err, io.EOF) && (s.whole < s.summary.JournalBytes || s.headless && s.whole == 0) {
+		if errors.Is(err, io.EOF) && (s.whole < s.summary.JournalBytes && !s.Complete() || s.headless && s.whole == 0) {
 			s.addGap(s.whole, max(s.summary.JournalBytes, s.size))
 			s.summary.JournalBytes = 0
 		}

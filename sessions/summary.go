@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"io"
 	"path/filepath"
+	"reflect"
 
 	"handeye/internal/disk"
 	"handeye/sessions/journal"
@@ -47,13 +48,37 @@ func (s *summary) isFalseStart() bool {
 }
 
 // agreesWith reports whether the facts that a summary states are the journal's. One from earlier in the session
-// lacks only later trials.
+// lacks only later trials, sittings and endings.
 func (s *summary) agreesWith(r *Record, results string) bool {
-	plan := r.Header.Plan
-	if s.Participant != plan.Participant || s.Seed != plan.Seed || s.Session.Plan != plan || s.IsSimulated != (r.Header.Simulated != nil) {
+	if s.JournalBytes > r.whole || s.Trials > len(r.Trials) || len(s.Sittings) > len(r.Sittings) || s.Complete && !r.Complete() ||
+		s.Participant != r.Header.Plan.Participant || s.Seed != r.Header.Plan.Seed || s.IsSimulated != (r.Header.Simulated != nil) {
 		return false
 	}
-	return s.JournalBytes < r.whole || s.Complete == r.Complete() && s.Trials == len(r.Trials) && (s.Results == results || s.Program != Version())
+	stated, header := s.Session, r.Header
+	if stated.Columns, header.Files = stated.Columns[:min(len(stated.Columns), len(header.Columns))], nil; !sameJSON(stated, header) {
+		return false
+	}
+	for i, sitting := range s.Sittings {
+		if sitting == nil || !sameJSON(sitting.Sitting, r.Sittings[i].Sitting) || sitting.Ending != nil && !sameJSON(sitting.Ending, r.Sittings[i].Ending) {
+			return false
+		}
+	}
+	// Only a sitting that has not said how it ended can have gone on since.
+	if last := len(s.Sittings) - 1; s.JournalBytes < r.whole && (last < len(r.Sittings)-1 || last < 0 || s.Sittings[last].Ending == nil) {
+		return true
+	}
+	return s.JournalBytes == r.whole && s.Complete == r.Complete() && s.Trials == len(r.Trials) && (s.Results == results || s.Program != Version())
+}
+
+// sameJSON compares two values as session.json would give them back.
+func sameJSON(a, b any) bool {
+	var plain [2]any
+	for i, value := range []any{a, b} {
+		if text, err := json.Marshal(value); err != nil || json.Unmarshal(text, &plain[i]) != nil {
+			return false
+		}
+	}
+	return reflect.DeepEqual(plain[0], plain[1])
 }
 
 func readSummary(dir string) (s summary, err error) {

@@ -1,13 +1,13 @@
 package sessions
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 
 	"handeye/internal/disk"
@@ -19,8 +19,9 @@ const maxUnsavedBytes = 1 << 30
 
 // unsaved is the end of a journal, from an offset on, that its own disk would not take. It has a folder to itself.
 type unsaved struct {
-	folder string
-	offset int64
+	folder  string
+	sitting int
+	offset  int64
 }
 
 // shelters lists where such an end may be kept, the most lasting first. They are often on different disks.
@@ -34,14 +35,16 @@ func shelters() (folders []string) {
 	return folders
 }
 
+const unsavedSuffix = "sitting-%d-from-%d"
+
 func unsavedPrefix(header *journal.Session) string {
 	return fmt.Sprintf("%s-%d-", header.Plan.Participant, header.Created.UnixNano())
 }
 
 // shelter keeps a journal's end in the first place that takes it, and returns the folder.
-func shelter(header *journal.Session, offset int64, write func(io.Writer) error) (folder string, err error) {
+func shelter(header *journal.Session, sitting int, offset int64, write func(io.Writer) error) (folder string, err error) {
 	for _, place := range shelters() {
-		folder = filepath.Join(place, unsavedPrefix(header)+strconv.FormatInt(offset, 10))
+		folder = filepath.Join(place, unsavedPrefix(header)+fmt.Sprintf(unsavedSuffix, sitting, offset))
 		if err = os.MkdirAll(folder, 0o700); err == nil {
 			err = disk.Replace(filepath.Join(folder, JournalFile), write)
 		}
@@ -58,9 +61,12 @@ func findUnsaved(header *journal.Session) (found []unsaved) {
 	for _, place := range shelters() {
 		entries, _ := os.ReadDir(place) // there is usually no such folder
 		for _, entry := range entries {
-			number, ours := strings.CutPrefix(entry.Name(), unsavedPrefix(header))
-			if offset, err := strconv.ParseInt(number, 10, 64); ours && err == nil && offset > 0 {
-				found = append(found, unsaved{filepath.Join(place, entry.Name()), offset})
+			end := unsaved{folder: filepath.Join(place, entry.Name())}
+			suffix, ours := strings.CutPrefix(entry.Name(), unsavedPrefix(header))
+			if _, err := fmt.Sscanf(suffix, unsavedSuffix, &end.sitting, &end.offset); ours && err == nil {
+				if _, err := os.Stat(filepath.Join(end.folder, JournalFile)); err == nil {
+					found = append(found, end)
+				}
 			}
 		}
 	}
@@ -75,11 +81,11 @@ func restoreUnsaved(dir string, messages io.Writer) error {
 	}
 	scan.Close()
 	for _, end := range findUnsaved(&scan.Header) {
-		switch err := end.restore(filepath.Join(dir, JournalFile)); {
+		switch err := end.restore(dir); {
 		case errors.Is(err, errWentOn):
-			fmt.Fprintf(messages, "%s is not used, as %v. You may delete it.\n", end.folder, err)
+			fmt.Fprintf(messages, "%s is not used, as %v. It holds the first attempt at trials that were run again.\n", end.folder, err)
 		case err != nil:
-			return fmt.Errorf("the trials kept in %s cannot be brought in: %w; make room, or copy the session to a sound disk and try there", end.folder, err)
+			return fmt.Errorf("the trials kept in %s cannot be brought in: %w\nMake room, or copy the whole session to a sound disk and try there. To do without them, move that folder away", end.folder, err)
 		default:
 			fmt.Fprintf(messages, "The journal has got back its end from %s.\n", end.folder)
 			_ = os.RemoveAll(end.folder) // if it stays, restoring it again changes nothing
@@ -91,32 +97,38 @@ func restoreUnsaved(dir string, messages io.Writer) error {
 
 var errWentOn = errors.New("this journal went on without it")
 
-func (u unsaved) restore(path string) error {
+func (u unsaved) restore(dir string) error {
 	end, err := disk.ReadFile(filepath.Join(u.folder, JournalFile), maxUnsavedBytes)
-	if errors.Is(err, os.ErrNotExist) {
-		return errWentOn
-	} else if err != nil {
+	if err != nil {
 		return err
 	}
-	file, err := os.OpenFile(path, os.O_RDWR, 0)
+	record, err := Read(dir)
+	if err != nil {
+		return err
+	}
+	if record.size < u.offset {
+		return errors.New("this journal lacks what came before them")
+	}
+	file, err := os.OpenFile(filepath.Join(dir, JournalFile), os.O_RDWR, 0)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = file.Close() }() // after the sync it has nothing to report
-	// One byte before the offset shows that the journal reaches it.
-	have := make([]byte, 1+len(end))
-	n, err := file.ReadAt(have, u.offset-1)
-	if err != nil && !errors.Is(err, io.EOF) {
+	have := make([]byte, min(record.size-u.offset, int64(len(end))))
+	if _, err := file.ReadAt(have, u.offset); err != nil {
 		return err
 	}
-	if n == 0 {
+	// All of it is written even where it seems to be there, as after a failed sync it may be only in the cache.
+	write := func(file *os.File) error {
+		_, err := file.WriteAt(end, u.offset)
+		return cmp.Or(err, file.Sync())
+	}
+	if bytes.HasPrefix(end, have) {
+		return write(file)
+	}
+	if last := record.lastSitting(); last != nil && last.Number > u.sitting {
 		return errWentOn
 	}
-	for i, b := range have[1:n] {
-		if b != end[i] && b != 0 { // zeros are what a disk gives for data that it never stored
-			return errWentOn
-		}
-	}
-	_, err = file.WriteAt(end, u.offset)
-	return cmp.Or(err, file.Sync())
+	_, err = changeJournal(dir, write)
+	return err
 }

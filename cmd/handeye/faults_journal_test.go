@@ -79,11 +79,19 @@ func TestFaultJournalCutThatOnlyTheTableShows(t *testing.T) {
 	p := newPristine(t)
 	p.spoil(p.journal()[:len(p.journal())/3])
 	p.remove(stored + "/session.json")
+	saved := strings.NewReplacer("\n", "\r\n", ",", ";").Replace(p.files["trials.csv"])
+	p.write(stored+"/trials.csv", saved)
 	p.refuses("cut short", "verify", stored)
 	p.ok("resume", stored)
-	if said := p.ok("verify", stored); !strings.Contains(said, "trials that had been saved") || p.read(stored+"/trials.csv.kept-1") != p.files["trials.csv"] {
+	if said := p.ok("verify", stored); !strings.Contains(said, "trials that had been saved") || p.read(stored+"/trials.csv.kept-1") != saved {
 		t.Errorf("the old table must be kept, and verify said:\n%s", said)
 	}
+
+	// A whole copy turns up after all.
+	p.write(stored+"/journal", p.files["journal"])
+	p.refuses("handeye repair", "verify", stored)
+	p.ok("repair", stored)
+	p.ok("verify", stored)
 }
 
 func TestFaultJournalWithAFlippedBit(t *testing.T) {
@@ -166,7 +174,9 @@ func TestFaultAHoleAfterTheLastTrialIsNoObstacle(t *testing.T) {
 	f.remove(session + "/trials.csv")
 	f.refuses("or resume", "verify", session)
 	f.ok("resume", session)
-	f.ok("verify", session)
+	if said := f.ok("verify", session); !strings.Contains(said, "WARNING") {
+		t.Errorf("verify said:\n%s", said)
+	}
 	if got := f.table(session + "/trials.csv"); len(got) != len(want) || f.read(session+"/journal.kept-1") != string(holed) {
 		t.Errorf("%d trials of %d, or the damaged journal was not kept", len(got), len(want))
 	}
@@ -182,8 +192,10 @@ func TestFaultEditedFilesAreNoticedAndKept(t *testing.T) {
 	p.refuses("not a handeye journal", "verify", stored)
 
 	p.spoil(p.journal())
-	p.write(stored+"/session.json", strings.Replace(p.files["session.json"], "; pay ", "; pay 99", 1))
-	p.refuses("session.json differs", "verify", stored)
+	for _, before := range []string{"; pay ", "hit_radius_deg = ", `"width_cm": `, `"trials": `, `"reason": "`} {
+		p.write(stored+"/session.json", strings.Replace(p.files["session.json"], before, before+"9", 1))
+		p.refuses("session.json differs", "verify", stored)
+	}
 	p.write(stored+"/session.json", p.files["session.json"])
 	edited := strings.Replace(p.files["trials.csv"], "\nP,0,sequential,1,3,", "\nP,1,sequential,1,3,", 1)
 	p.write(stored+"/trials.csv", edited)

@@ -110,11 +110,14 @@ func TestFaultDiskFails(t *testing.T) {
 				p, session := s.begin()
 				disk.Set(fault)
 				stopsWith(p, finished(p), max(fault.Change, fault.Sync).Error(), "No trial is lost", "resume or repair")
-				s.refuses("make room", "resume", filepath.Join(s.data, session), "--override", "sync")
+				s.refuses("Make room", "resume", filepath.Join(s.data, session), "--override", "sync")
 				if err := disk.LoseUnsynced(s.Rand); err != nil {
 					t.Fatal(err)
 				}
 				disk.Set(faultydisk.Fault{})
+				if fault.Sync != 0 { // such a disk may have stored anything
+					s.write("data/"+session+"/journal", s.read("data/"+session+"/journal")+"?")
+				}
 				s.keeps(session, finished(p))
 				if s.exists("home/handeye-unsaved") {
 					t.Error("the sheltered end was left behind")
@@ -179,6 +182,15 @@ func TestFaultFolderDeleted(t *testing.T) {
 		if len(kept) != 1 || os.Rename(kept[0], s.path("data/"+session)) != nil {
 			t.Fatalf("found %v", kept)
 		}
+		s.keeps(session, finished(p))
+	})
+	s.try("the journal replaced by an older copy while it runs", 1, 6, func(int) {
+		p, session := s.begin()
+		s.write("older", s.read("data/"+session+"/journal"))
+		if err := os.Rename(s.path("older"), s.path("data/"+session+"/journal")); err != nil {
+			t.Fatal(err)
+		}
+		stopsWith(p, finished(p), "the whole session is kept in")
 		s.keeps(session, finished(p))
 	})
 }

@@ -119,6 +119,29 @@ func TestAFlippedRecordThatWasResumedPastStaysTorn(t *testing.T) {
 	}
 }
 
+func TestAFlippedBitAfterATearCostsNothing(t *testing.T) {
+	data, ends := sample(t)
+	file := bytes.NewBuffer(data[:ends[4]-9])
+	w := NewWriter(file, 4)
+	if err := errors.Join(w.Write(KindSitting, 0, Sitting{Follows: int64(ends[3])}), w.Write(KindSteps, 0, []Step{{Event: &input.Event{ID: 9}}})); err != nil {
+		t.Fatal(err)
+	}
+	for at := ends[4] - 9; at < file.Len(); at++ {
+		flipped := slices.Clone(file.Bytes())
+		flipped[at] ^= 1 << (at % 8)
+		if ids, damaged, err := readAll(flipped); !slices.Equal(ids, []int{0, 1, 2, 9}) || damaged > 0 || err != nil {
+			t.Fatalf("byte %d: read %v, with %d damaged and %v", at, ids, damaged, err)
+		}
+	}
+}
+
+func TestRepeatedRecordsAreDamageAndCountOnce(t *testing.T) {
+	data, ends := sample(t)
+	if ids, damaged, _ := readAll(slices.Concat(data[:ends[3]], data[ends[1]:])); !slices.Equal(ids, []int{0, 1, 2, 3}) || damaged != 1 {
+		t.Errorf("read %v, with %d damaged", ids, damaged)
+	}
+}
+
 func TestAMissingRecordIsDamage(t *testing.T) {
 	data, ends := sample(t)
 	if _, damaged, _ := readAll(slices.Delete(data, ends[1], ends[2])); damaged != 1 {

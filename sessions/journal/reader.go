@@ -2,9 +2,11 @@ package journal
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
+	"math/bits"
 
 	"handeye/units"
 )
@@ -37,9 +39,6 @@ func (r Record) Decode(into any) error {
 type DamageError struct{ From, To int64 }
 
 func (e *DamageError) Error() string {
-	if e.From == e.To {
-		return fmt.Sprintf("the journal is damaged: records are missing or out of order at byte %d", e.From)
-	}
 	return fmt.Sprintf("the journal is damaged from byte %d to %d", e.From, e.To)
 }
 
@@ -136,7 +135,7 @@ func (r *Reader) Grow(size int64) { r.seeker.size, r.searched = max(r.seeker.siz
 // search returns the next record that is sound as it stands, or nil.
 func (r *Reader) search() (next *loaded, err error) {
 	for r.searched = max(r.searched, r.end); r.searched < r.seeker.size && err == nil; {
-		if next, err = r.seeker.load(r.searched, false); next != nil || err != nil {
+		if next, err = r.seeker.load(r.searched, false); r.isNew(next) || err != nil {
 			return next, err
 		}
 		r.searched, err = r.findMarker(r.searched + 1)
@@ -144,12 +143,20 @@ func (r *Reader) search() (next *loaded, err error) {
 	return nil, err
 }
 
-// mendBefore returns the record at the end of the last whole one if only a flipped bit hid it, and otherwise next.
-func (r *Reader) mendBefore(next *loaded) (*loaded, error) {
-	if mended, err := r.seeker.load(r.end, true); mended != nil || err != nil || next == nil {
-		return mended, err
+// isNew refuses a record that a botched copy has repeated.
+func (r *Reader) isNew(record *loaded) bool { return record != nil && record.number >= r.records }
+
+// mendBefore returns the first record that only a flipped bit hid from the search, and otherwise next.
+func (r *Reader) mendBefore(next *loaded) (mended *loaded, err error) {
+	for offset := r.end; offset < r.searched && err == nil; offset, err = r.findMarker(offset + 1) {
+		if mended, err = r.seeker.load(offset, true); r.isNew(mended) || err != nil {
+			return mended, err
+		}
 	}
-	return r.seeker.load(next.offset, false) // the try has overwritten its payload
+	if next == nil || err != nil {
+		return nil, err
+	}
+	return r.seeker.load(next.offset, false) // the tries have overwritten its payload
 }
 
 func (r *Reader) follows(next *loaded) bool {
@@ -172,16 +179,19 @@ func (r *Reader) accept(next *loaded) (Record, error) {
 	return Record{}, &DamageError{from, next.offset}
 }
 
-// findMarker returns the next offset at which a record may begin, or the size if there is none.
+// findMarker returns the next offset at which a record may begin, a flipped bit aside, or the size if there is none.
 func (r *Reader) findMarker(offset int64) (int64, error) {
+	want := binary.LittleEndian.Uint32([]byte(marker))
 	// The window grows, so that neither many near markers nor one far away is slow.
 	for window := make([]byte, 256); offset < r.seeker.size; {
 		n, err := r.seeker.source.ReadAt(window, offset)
 		if err != nil && !errors.Is(err, io.EOF) {
 			return 0, unreadable(offset, err)
 		}
-		if i := bytes.Index(window[:n], []byte(marker)); i >= 0 {
-			return offset + int64(i), nil
+		for i := 0; i+len(marker) <= n; i++ {
+			if bits.OnesCount32(binary.LittleEndian.Uint32(window[i:])^want) <= 1 {
+				return offset + int64(i), nil
+			}
 		}
 		if offset += int64(len(window) - len(marker)); len(window) < 1<<20 {
 			window = make([]byte, 4*len(window))
