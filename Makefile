@@ -2,7 +2,7 @@
 
 COMMIT := $(shell git describe --always --exclude='*' --abbrev=7 --dirty=.dirty 2>/dev/null)
 
-.PHONY: build demo test lint race faults fuzz bench
+.PHONY: build demo test lint dist try-dist race faults fuzz bench
 
 build:
 	@.ci/packages build
@@ -27,6 +27,16 @@ lint:
 	golangci-lint run
 	cd sessions/web && npm ci --silent && npx tsc
 
+# Packages and archives for every system, in dist/. Needs Debian or Ubuntu on x86-64.
+dist:
+	@.ci/packages build dist
+	.ci/dist/build $(COMMIT)
+
+# Installs and runs what is in dist/, as users would. Needs root. TRY=-shipped.readme adds the README's commands on a clean Debian.
+try-dist:
+	@.ci/packages build screen try-dist
+	go test ./cmd/handeye -tags shipped -count 1 -timeout 1h -run '^TestShipped' -v $(TRY)
+
 race:
 	@.ci/packages build screen test
 	go test -race -timeout 2h ./...
@@ -48,8 +58,7 @@ fuzz:
 	@.ci/packages build
 	FUZZTIME=$(FUZZTIME) .ci/fuzz
 
-# Leave the machine idle. TRIALS=60 is a quicker look, and ONLY=elo runs the rows whose names match that pattern.
-TRIALS ?= 300
+# Leave the machine idle. ONLY=commands runs one section; docs/performance.md lists them.
 bench: build
 	@.ci/packages screen test bench
-	TRIALS=$(TRIALS) ONLY='$(ONLY)' .ci/bench
+	.ci/bench
