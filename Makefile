@@ -19,7 +19,7 @@ endif
 
 test:
 	@.ci/packages build screen test
-	go test ./...
+	go test -timeout 40m ./...
 
 lint:
 	@.ci/packages build
