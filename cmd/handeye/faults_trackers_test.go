@@ -45,7 +45,7 @@ func newTrackerFaults(t *testing.T, rig string, drivers ...string) *trackerFault
 }
 
 func (f *trackerFaults) run(task string, settings ...string) {
-	args := []string{"run", task, "--participant", "P", "--data", "data", "--rig", "rig.toml", "--override", "sync", "--trials", "100"}
+	args := []string{"run", task, "--participant", "P", "--data", "data", "--rig", "rig.toml", "--override", "sync", "--trials", "1000"}
 	for _, setting := range settings {
 		args = append(args, "--set", setting)
 	}
@@ -116,7 +116,7 @@ func (f *trackerFaults) finish() {
 	f.running.wait()
 	f.ok("verify", f.session)
 	said := f.running.stderr.String()
-	if told := len(regexp.MustCompile(`(?m)^(Throw \d+|.*\d+/100 )`).FindAllString(said, -1)); told == 0 || f.rows() < told {
+	if told := len(regexp.MustCompile(`(?m)^(Throw \d+|.*\d+/1000 )`).FindAllString(said, -1)); told == 0 || f.rows() < told {
 		f.t.Errorf("%d trials were announced, and %d are kept:\n%s", told, f.rows(), said)
 	}
 	for _, e := range trackingtest.Good(f.events()) {
@@ -251,7 +251,7 @@ func TestFaultTrackersThatStayLostEndASittingThatResumes(t *testing.T) {
 func TestFaultTrackersInCatchingSpoilNoThrowUnflagged(t *testing.T) {
 	f := newTrackerFaults(t, "[keyboard]\nstart_key = 'automatic'\n", input.DriverOWL2, input.DriverSMI)
 	f.run("catching", strings.Fields(`calibration.max_redos=0 calibration.settle_ms=0 calibration.sample_ms=100 calibration.distance_m=[2]
-		automatic.reading_s=0 automatic.ready_ms=0 automatic.hold_ms=0 timing.pre_blank_ms=[300] timing.post_blank_ms=[200] timing.trial_ms=1100 plan.repetitions=100`)...)
+		automatic.reading_s=0 automatic.ready_ms=0 automatic.hold_ms=0 timing.pre_blank_ms=[300] timing.post_blank_ms=[200] timing.trial_ms=1100 plan.repetitions=1000`)...)
 	f.recover()
 	f.try("clocks stepped during throws", 1, 8, func(int) {
 		f.strike(f.stepClock)
