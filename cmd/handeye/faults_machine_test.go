@@ -3,6 +3,7 @@
 package main
 
 import (
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -14,7 +15,6 @@ import (
 	"time"
 
 	"handeye/internal/faultydisk"
-	"handeye/internal/wallclock"
 )
 
 // sitter is a simulated person who plays in real time, so that the program guards each trial as it does a real one.
@@ -220,14 +220,24 @@ func TestFaultMeddlingWithARunningSession(t *testing.T) {
 
 func TestFaultWallClockJumps(t *testing.T) {
 	s := newSitter(t)
-	clock := wallclock.New(t)
-	s.env = append(s.env, clock.Env...)
+	s.preload("wall_clock.c")
+	// The file is mapped, and so is changed in place.
+	ahead, err := os.Create(s.path("seconds-ahead"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = ahead.Close() }()
+	setClock := func(by time.Duration) {
+		if _, err := ahead.WriteAt(binary.NativeEndian.AppendUint64(nil, uint64(by/time.Second)), 0); err != nil {
+			t.Fatal(err)
+		}
+	}
 	s.try("the wall clock jumping by an hour to a year, either way", 1, 10, func(round int) {
-		clock.Set(0)
+		setClock(0)
 		began := time.Now()
 		p, session := s.begin()
 		jump := time.Duration((1+s.IntN(24*365))*(round%2*2-1)) * time.Hour
-		clock.Set(jump)
+		setClock(jump)
 		p.succeeds()
 		p.says("The wall clock jumped by "+jump.String(), 1)
 		s.ok("verify", "data/"+session)

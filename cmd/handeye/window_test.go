@@ -173,14 +173,17 @@ func TestASynchronisedDisplayIsMeasuredAndUsed(t *testing.T) {
 	l.ok("verify", "data/box/pointing-01")
 }
 
-// preloadDriver puts a stand-in in the place of the graphics driver.
-func (l *lab) preloadDriver() {
-	build := exec.Command("cc", "-shared", "-fPIC", "-o", l.path("driver.so"), "testdata/stamping_driver.c", "-Wl,--no-as-needed", "-l:libGLX.so.0")
-	if out, err := build.CombinedOutput(); err != nil {
+// preload has the program load a stand-in for some part of the system, built from a C file in testdata.
+func (l *lab) preload(source string, libraries ...string) {
+	arguments := []string{"-shared", "-fPIC", "-o", l.path("preloaded.so"), "testdata/" + source, "-Wl,--no-as-needed"}
+	if out, err := exec.Command("cc", append(arguments, libraries...)...).CombinedOutput(); err != nil {
 		l.t.Fatalf("%v: %s", err, out)
 	}
-	l.env = append(l.env, "LD_PRELOAD="+l.path("driver.so"))
+	l.env = append(l.env, "LD_PRELOAD="+l.path("preloaded.so"))
 }
+
+// preloadDriver puts a stand-in in the place of the graphics driver.
+func (l *lab) preloadDriver() { l.preload("stamping_driver.c", "-l:libGLX.so.0") }
 
 func TestOnsetsComeFromADriverThatStampsItsSwaps(t *testing.T) {
 	l := &lab{t: t, dir: t.TempDir()} // not in parallel, as above

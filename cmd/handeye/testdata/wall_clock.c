@@ -31,7 +31,7 @@ static char *redirect(char *real) {
 }
 
 __attribute__((constructor)) static void start(int argc, char **argv) {
-	ahead = mmap(NULL, sizeof *ahead, PROT_READ, MAP_SHARED, open(getenv("WALL_CLOCK_OFFSET"), O_RDONLY | O_CLOEXEC), 0);
+	ahead = mmap(NULL, sizeof *ahead, PROT_READ, MAP_SHARED, open("seconds-ahead", O_RDONLY | O_CLOEXEC), 0);
 	char **environment = argv + argc + 1;
 	while (*environment++) {}
 	for (Elf64_auxv_t *entry = (Elf64_auxv_t *)environment; entry->a_type != AT_NULL; entry++)
