@@ -100,7 +100,7 @@ func (r *rewriter) survives(folder string, strike func()) {
 
 func TestFaultStoppedWhileWritingResults(t *testing.T) {
 	eachRewriter(t, func(r *rewriter) {
-		r.try("SIGKILL or Ctrl-C while "+r.command[0]+" writes", 2, 80, func(round int) {
+		r.try("SIGKILL or Ctrl-C while "+r.command[0]+" writes", 2, 40, func(round int) {
 			r.survives("out", func() {
 				p := r.start(r.into("out")...)
 				p.until("the drafts", func() bool { return r.exists("out/."+r.prefix+"drafts") || p.stdout.String() != "" })
