@@ -19,7 +19,7 @@ func TestTheManualsPythonReadsAResumedJournal(t *testing.T) {
 	}
 	l := newTestLab(t)
 	l.write("read.py", regexp.MustCompile("(?s)```python\n(.*?)```").FindStringSubmatch(string(page))[1])
-	session, want := l.crashed("P")
+	session, want := l.crashed()
 	l.ok("resume", session)
 	lines := strings.Split(strings.TrimSpace(l.startCommand(exec.Command(python, "read.py", session+"/journal")).succeeds()), "\n")
 	if len(lines) != len(want) {

@@ -78,9 +78,9 @@ func TestFaultKilledAtRandomMoments(t *testing.T) {
 }
 
 // crashed makes a session whose journal ends in a torn record, and returns the trials that it should come to.
-func (l *lab) crashed(participant string) (session string, want []row) {
-	session = "data/" + participant + "/pointing-01"
-	l.ok(simulating(participant, "--seed", "5", "--trials", "150")...)
+func (l *lab) crashed() (session string, want []row) {
+	session = "data/P/pointing-01"
+	l.ok(simulating("P", "--seed", "5", "--trials", "150")...)
 	want = l.table(session + "/trials.csv")
 	journal := l.read(session + "/journal")
 	l.write(session+"/journal", journal[:len(journal)/2])
@@ -91,7 +91,7 @@ func (l *lab) crashed(participant string) (session string, want []row) {
 
 func TestFaultATornJournalResumesWithoutOverwritingAnything(t *testing.T) {
 	l := newTestLab(t)
-	session, want := l.crashed("P")
+	session, want := l.crashed()
 	torn := l.read(session + "/journal")
 	if out := l.ok("verify", session); !strings.Contains(out, "torn record") {
 		t.Errorf("verify said:\n%s", out)
@@ -136,7 +136,7 @@ func TestFaultRunsBegunAtOnce(t *testing.T) {
 	})
 	f.try("three resumptions of one session at once", 2, 50, func(int) {
 		f.remove("data")
-		session, want := f.crashed("P")
+		session, want := f.crashed()
 		if together("resume", session) == 0 {
 			t.Fatal("none went on")
 		}

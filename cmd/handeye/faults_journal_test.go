@@ -19,7 +19,7 @@ type pristine struct {
 
 func newPristine(t *testing.T) pristine {
 	f := newFaults(t)
-	f.crashed("P")
+	f.crashed()
 	f.ok("resume", stored)
 	p := pristine{f, map[string]string{}, f.table(stored + "/trials.csv")}
 	for _, name := range []string{"journal", "session.json", "trials.csv"} {
