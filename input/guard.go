@@ -41,6 +41,7 @@ type Guard struct {
 	used               time.Duration
 	last, doubtUntil   units.Time
 	lastNoise, overrun units.Time
+	toldNoise          units.Time
 }
 
 // Shut reports whether the device is being held back.
@@ -61,16 +62,20 @@ func (g *Guard) Pass(events []Event, noise int, now units.Time) {
 		g.used += e.cost()
 	}
 	// One stray byte is no noise: many a box sends one that the rig file does not name.
-	if noise > 1 || noise == 1 && now.Sub(g.lastNoise) < noiseDoubt || g.used > allowance/2 {
+	noisy := noise > 1 || noise == 1 && now.Sub(g.lastNoise) < noiseDoubt
+	if noisy || g.used > allowance/2 {
 		g.doubtUntil = now.Add(noiseDoubt)
 	}
 	if noise > 0 {
 		g.lastNoise = now
 	}
-	g.review(noise > 0, now)
+	if g.review(noise > 0, now); noisy && !g.Shut() && now.Sub(g.toldNoise) >= noiseDoubt {
+		g.toldNoise = now
+		g.Push(Event{Kind: Notice, Source: g.Source, Time: now, Arrived: now, Name: "noise on the line may have hidden a press", Uncertain: true})
+	}
 	for _, e := range events {
 		e.Source = cmp.Or(e.Source, g.Source)
-		e.Uncertain = e.Uncertain || e.goesDown() && e.Time <= g.doubtUntil || e.Kind == Notice || e.Kind == Overflow
+		e.Uncertain = e.Uncertain || e.goesDown() && e.Time <= g.doubtUntil || e.Kind == Overflow
 		if !g.Shut() || e.Kind == Stop || e.Kind == DeviceLost || e.Kind == DeviceFound {
 			g.Push(e)
 		}

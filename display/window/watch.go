@@ -128,7 +128,7 @@ func (w *Watch) run(limit time.Duration, work func()) bool {
 		switch stillDrawing, stillServing := drawing.see(call), serving.see(w.desktop.turns.Load()); {
 		case isBroken():
 			w.giveUp(errGone)
-		case stillServing > limit:
+		case stillServing > limit && runtime.GOOS != "windows": // there, dragging a window holds its events for as long
 			w.giveUp(errFrozen)
 		case inCall && stillDrawing > limit:
 			w.giveUp(errHung)

@@ -37,9 +37,6 @@ func Open(driver input.Driver, role string, push func(input.Event)) (*Link, erro
 	return l, nil
 }
 
-// Done is closed once no more events will come: after Close, or at the end of a recording.
-func (l *Link) Done() <-chan struct{} { return l.done }
-
 // Close releases the device, and waits until that is done.
 func (l *Link) Close() {
 	close(l.stop)

@@ -14,8 +14,9 @@ import (
 const (
 	// ReplyLimit is how long a device may take to answer.
 	ReplyLimit = time.Second
-	// answerTime covers a SmartSet ping, its answer and the gap after that, during which a touch must wait its turn.
-	answerTime = 40 * time.Millisecond
+	// A press must wait its turn during a ping, its answer and the gap after that. For a SmartSet, which has the
+	// longest, they take as long as answerBytes; answerDelay allows for a device that wants its bytes spaced.
+	answerBytes, answerDelay = 35, 4 * time.Millisecond
 )
 
 // Pulse is how a device is asked for a sign of life. A device that has never answered is left alone. One that has is
@@ -59,6 +60,7 @@ type caller struct {
 	pings         chan struct{}
 	stop, stopped chan struct{}
 	waited        time.Duration
+	answerTime    time.Duration
 }
 
 // Call implements input.Callable.
@@ -85,6 +87,7 @@ func (c *caller) ping() {
 
 func (c *caller) start(line *Line) {
 	c.stop, c.stopped, c.waited = make(chan struct{}), make(chan struct{}), 0
+	c.answerTime = answerBytes*serialport.ByteTime(line.Baud) + answerDelay
 	c.heard.Store(int64(clock.Now()))
 	c.calling.Store(false)
 	go func() {
@@ -125,5 +128,5 @@ func (c *caller) follow(heard units.Time, took time.Duration, quiet bool) bool {
 // heldBack reports whether an event may have waited in the device behind the answer to a ping.
 func (c *caller) heldBack(e *input.Event) bool {
 	since := e.Time.Sub(units.Time(c.pinged.Load()))
-	return since >= 0 && since < answerTime
+	return since >= 0 && since < c.answerTime
 }

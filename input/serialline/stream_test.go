@@ -79,7 +79,7 @@ func (echoing) Start(line *Line, _ *input.Info) error {
 }
 
 func TestAPressCloseBehindAPingIsUncertain(t *testing.T) {
-	driver := NewDriver(ptytest.New(t, func(far *os.File) { _, _ = io.Copy(far, far) }).Path, echoing{}, 2000000)
+	driver := NewDriver(ptytest.New(t, func(far *os.File) { _, _ = io.Copy(far, far) }).Path, echoing{}, 115200)
 	inputtest.Open(t, driver)
 	// On a loaded machine some echoes come too late to have been held back.
 	for range 200 {

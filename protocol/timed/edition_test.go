@@ -25,7 +25,10 @@ func TestLostInputMarksItsTrialFromTheSecondEdition(t *testing.T) {
 	}
 	for first, want := range map[string]string{"": "true false false false false", "edition = 1\n": "false false false false false"} {
 		b := newBench(t, first+tapping, nil)
-		b.on["answer"] = inTurn(loses(input.Touch), loses(input.Gaze))
+		b.on["answer"] = inTurn(loses(input.Touch), loses(input.Gaze), func(a *actor) {
+			a.do(input.Event{Kind: input.Notice, Source: input.Touch}, 100) // an account of stray bytes, long past
+			a.tap(0, 0, 300)
+		})
 		expect(t, b.run(), "input_uncertain", want)
 	}
 }

@@ -82,7 +82,8 @@ func (t *Task) handleInTrial(e input.Event, stage protocol.Stage) {
 	case input.GazeSample:
 		t.watchEye(e, stage)
 	case input.Notice, input.Overflow:
-		t.garbled = t.garbled || t.study.Edition >= 2 && t.state == running && t.answer.Kind == "" && t.study.response.comesFrom(e.Source)
+		missed := e.Kind == input.Overflow || e.Uncertain
+		t.garbled = t.garbled || missed && t.study.Edition >= 2 && t.state == running && t.answer.Kind == "" && t.study.response.comesFrom(e.Source)
 	case input.DeviceLost:
 		// A tracker is lost under its name in the rig file, so with a gaze to watch, any loss may be the eye tracker's.
 		needed := [...]string{input.Touch, input.Keyboard, input.Buttons, input.Display, input.Window}

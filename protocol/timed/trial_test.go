@@ -227,7 +227,11 @@ keys = "a"`, nil)
 	}, func(a *actor) {
 		a.do(input.Event{Kind: input.DeviceLost, Source: "eyes"}, 100)
 		a.do(input.Event{Kind: input.DeviceFound, Source: "eyes"}, 200)
-	}, func(a *actor) { a.look(1.8, 1, 100) })
+	}, func(a *actor) {
+		for at := 1.0; at < 100; at += 5 { // samples of doubtful time still show the look away
+			a.do(input.Event{Kind: input.GazeSample, Source: input.Gaze, Vector: units.Vec3{1.8, 0, -50}, Invalid: at > 20, Uncertain: at > 20}, at)
+		}
+	})
 	b.on[protocol.ScenePaused] = goOn
 	rows := b.run()
 	expect(t, rows, "repeated", "false true")

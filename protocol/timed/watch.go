@@ -89,7 +89,8 @@ func (t *Task) watchEye(e input.Event, stage protocol.Stage) {
 	if p == nil || e.Source != input.Gaze || awaited && e.Time < t.since {
 		return
 	}
-	eye, seen := &t.eye, !e.Invalid && e.Vector[2] < 0
+	// A sample whose time alone is in doubt still shows where the eye is.
+	eye, seen := &t.eye, (!e.Invalid || e.Uncertain) && e.Vector[2] < 0
 	if e.Time.Sub(eye.latest) > longestGap {
 		eye.onSince, eye.offSince = 0, 0
 	}
