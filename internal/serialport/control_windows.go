@@ -26,7 +26,8 @@ func (p *Port) open() (err error) {
 		ReadIntervalTimeout: math.MaxUint32, ReadTotalTimeoutMultiplier: math.MaxUint32, ReadTotalTimeoutConstant: uint32(Timeout.Milliseconds()),
 		WriteTotalTimeoutConstant: 1000,
 	})
-	return nil
+	p.line, err = newTimedLine(p.line, p.control.handle)
+	return err
 }
 
 // write returns a short count if its time runs out.
