@@ -42,8 +42,8 @@ exec chroot "$root" env DEBIAN_FRONTEND=noninteractive "$@"`
 }
 
 // login runs a line as the user, through PAM, which is what sets a user's limits.
-func (d debian) login(line string, arguments ...string) []string {
-	return d.command(nil, append([]string{"su", "--login", "--whitelist-environment=DISPLAY", "--command", line, "--", "lab", "sh"}, arguments...)...)
+func (d debian) login(line string) []string {
+	return d.command(nil, "su", "--login", "--whitelist-environment=DISPLAY", "--command", line, "--", "lab", "sh")
 }
 
 func (l *lab) apt(d debian, arguments ...string) {

@@ -11,7 +11,6 @@ import (
 	"testing"
 
 	"handeye/input/elo/elotest"
-	"handeye/input/natnet"
 	"handeye/input/tracking/standin"
 	"handeye/input/tracking/trackingtest"
 	"handeye/input/vrpn"
@@ -19,9 +18,9 @@ import (
 	"handeye/internal/xvfb"
 )
 
-// underWine makes the lab's handeye the Windows one, on a screen of its own, with a serial port as COM7.
+// underWine makes the lab's handeye the Windows one, and returns its screen.
 // Wine is Debian 13's, since Go's programs do not start under Debian 12's.
-func (l *lab) underWine(serialPort string) *robot.Robot {
+func (l *lab) underWine() string {
 	d := l.cachedDebian("wine", "trixie", "wine", "wine64", "libgl1", "libgl1-mesa-dri", "libxcursor1", "libxi6", "libxinerama1", "libxrandr2", "libxxf86vm1")
 	screen := xvfb.Start(l.t, 800, 600)
 	wine := func(words ...string) []string {
@@ -31,15 +30,15 @@ func (l *lab) underWine(serialPort string) *robot.Robot {
 	}
 	l.t.Cleanup(func() { l.shell(wine("sh", "-c", "wineserver --kill; wineserver --wait")...) })
 	// Wine's services keep the output of whoever starts them open, so they are started first, with none.
-	l.shell(wine("sh", "-ec", `exec >wine.log 2>&1; mkdir .wine; wineserver --persistent; wineboot --init; ln -sf "$0" .wine/dosdevices/com7`, serialPort)...)
+	l.shell(wine("sh", "-ec", `exec >wine.log 2>&1; mkdir .wine; wineserver --persistent; wineboot --init`)...)
 	l.use(wine("wine", l.unpack("windows-amd64.zip")+"/handeye.exe")...)
-	return robot.New(l.t, screen)
+	return screen
 }
 
 // One test, since making Wine's folder takes longer than any step.
 func TestShippedWindowsBuildUnderWine(t *testing.T) {
-	whole, panel := newTestLab(t), elotest.New(t)
-	person := whole.underWine(panel.Path)
+	whole := newTestLab(t)
+	screen := whole.underWine()
 	step := func(name string, try func(*lab)) {
 		t.Run(name, func(t *testing.T) { try(&lab{t: t, dir: whole.dir, env: whole.env}) })
 	}
@@ -56,15 +55,11 @@ func TestShippedWindowsBuildUnderWine(t *testing.T) {
 		l.ok("demo", "--simulate", "--trials", "2")
 		expectText(l.t, l.ok("verify", "demo-data/demo/pointing-01"), "Trials: 2")
 	})
-	step("serial", func(l *lab) { touchASerialPanel(l, person, panel) })
+	step("serial", func(l *lab) { touchASerialPanel(l, robot.New(l.t, screen)) })
+	// Only TCP: Go sets an option on every UDP socket that Wine refuses.
 	step("network", func(l *lab) {
-		script, serving := standin.Script{Rate: 100, Bodies: 1}, trackingtest.Serving(l.t)
-		overTCP, overUDP := "vrpn:"+serving(vrpn.StandIn(standin.AnyPort, script)), "natnet:"+serving(natnet.StandIn(standin.AnyPort, script, natnet.Version{3, 0}))
-		for _, device := range []string{overTCP, overUDP} {
-			p := l.start("listen", device)
-			p.until("valid poses", func() bool { return strings.Count(p.stdout.String(), ",1,") > 50 })
-			p.kill()
-		}
+		p := l.start("listen", "vrpn:"+trackingtest.Serving(l.t)(vrpn.StandIn(standin.AnyPort, standin.Script{Rate: 100, Bodies: 1})))
+		p.until("valid poses", func() bool { return strings.Count(p.stdout.String(), ",Body0,1,") > 50 })
 	})
 	step("openxr", func(l *lab) {
 		l.write("headset.toml", "[headset]\n")
@@ -102,12 +97,14 @@ func resumeAfterAKill(l *lab) {
 }
 
 // touchASerialPanel plays one trial by hand: a key in the window, then a touch on an Elo.
-func touchASerialPanel(l *lab, person *robot.Robot, panel *elotest.Panel) {
+func touchASerialPanel(l *lab, person *robot.Robot) {
+	panel := elotest.New(l.t)
+	l.shell("ln", "-sf", "--", strings.TrimSpace(l.shell("realpath", panel.Path)), ".wine/dosdevices/com7")
 	l.write("elo.toml", "[screen]\nwidth_cm = 32\nheight_cm = 24\ndistance_cm = 40\n"+
 		"[touch]\ndevice = 'elo:COM7'\nrange = { left = 0, right = 4000, top = 0, bottom = 4000 }\ndrift_tolerance_deg = 0\n")
 	p := l.start("run", "pointing", "--participant", "P", "--data", "touched", "--rig", "elo.toml", "--trials", "1",
 		"--override", "sync", "--set", "timeline.give_up_ms=30000")
-	p.says("http://", 1) // the console has started
+	p.says("Session ", 1)
 	dot := person.PressUntil(robot.Space, "the fixation dot", func(lit image.Rectangle) bool { return !lit.Empty() && lit.Dx() < 20 })
 	person.PressUntil(robot.Space, "the start of a trial", func(lit image.Rectangle) bool { return lit != dot })
 	panel.Tap(3000, 1000)
