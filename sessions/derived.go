@@ -2,12 +2,16 @@ package sessions
 
 import (
 	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"unicode"
 
 	"handeye/internal/disk"
@@ -52,13 +56,20 @@ func (r *Record) mendTrials(messages io.Writer) error {
 		return err
 	}
 	if !bytes.HasPrefix(want, have) {
-		kept := keptName(path)
-		if err := disk.Rename(path, kept); err != nil {
+		if err := putAside(path, fmt.Sprintf("did not match the journal's %d trials", len(r.Trials)), messages); err != nil {
 			return err
 		}
-		fmt.Fprintf(messages, "%s did not match the journal's %d trials. It is kept as %s, and written afresh.\n", TrialsFile, len(r.Trials), kept)
 	}
 	return disk.WriteFile(path, want)
+}
+
+func putAside(path, why string, messages io.Writer) error {
+	kept := keptName(path)
+	err := disk.Rename(path, kept)
+	if err == nil {
+		fmt.Fprintf(messages, "%s %s. It is kept as %s, and written afresh.\n", filepath.Base(path), why, kept)
+	}
+	return err
 }
 
 // keptName returns a free name for the old version of a file.
@@ -71,17 +82,56 @@ func keptName(path string) string {
 	}
 }
 
-// writeDerivedFiles brings every table into line with the journal, and session.json last.
-func (s *Session) writeDerivedFiles(messages io.Writer) error {
-	err := s.mendTrials(messages)
-	if tabulator, ok := s.task.(protocol.Tabulator); ok {
-		for _, derived := range tabulator.Tables() {
-			err = errors.Join(err, disk.Replace(filepath.Join(s.Dir, derived.Name+".csv"), func(out io.Writer) error {
-				return WriteTable(out, derived, s.Header.Simulated != nil)
-			}))
+// changedTables lists the task's further tables that no longer have the checksum which a summary gives them.
+func changedTables(dir string, s *summary) (paths []string) {
+	for _, name := range slices.Sorted(maps.Keys(s.Tables)) {
+		path := filepath.Join(dir, filepath.Base(name))
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && checksum(path) != s.Tables[name] {
+			paths = append(paths, path)
 		}
 	}
-	if err = errors.Join(err, s.writeSummary(s.results())); err != nil {
+	return paths
+}
+
+// checksum is empty for a file that cannot be read.
+func checksum(path string) string {
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer func() { _ = file.Close() }()
+	sum := sha256.New()
+	if _, err := io.Copy(sum, file); err != nil {
+		return ""
+	}
+	return hex.EncodeToString(sum.Sum(nil))
+}
+
+// keepEdits comes before session.json is written, and puts aside every table that someone has changed.
+func (r *Record) keepEdits(messages io.Writer) error {
+	err := r.mendTrials(messages)
+	earlier, _ := readSummary(r.Dir) // without it, no change can be told
+	for _, path := range changedTables(r.Dir, &earlier) {
+		err = errors.Join(err, putAside(path, "had been changed", messages))
+	}
+	return err
+}
+
+// writeDerivedFiles brings every table into line with the journal, and session.json last.
+func (s *Session) writeDerivedFiles(messages io.Writer) error {
+	err, checksums := s.keepEdits(messages), map[string]string{}
+	if tabulator, ok := s.task.(protocol.Tabulator); ok && err == nil {
+		for _, derived := range tabulator.Tables() {
+			name, sum := derived.Name+".csv", sha256.New()
+			failure := disk.Replace(filepath.Join(s.Dir, name), func(out io.Writer) error {
+				return WriteTable(io.MultiWriter(out, sum), derived, s.Header.Simulated != nil)
+			})
+			if err = errors.Join(err, failure); failure == nil {
+				checksums[name] = hex.EncodeToString(sum.Sum(nil))
+			}
+		}
+	}
+	if err = errors.Join(err, s.writeSummary(s.results(), checksums)); err != nil {
 		return fmt.Errorf("every trial is safe in the journal, but a table was not written: %w\n"+
 			"Make room, or close the program that has it open, and then: handeye repair %s", err, Quote(s.Dir))
 	}

@@ -32,7 +32,7 @@ func (s *Session) sit(ctx context.Context, st *station.Station, console *feed.Fe
 		return err
 	}
 	// Only now that the journal has noted any loss may the files that showed it be replaced.
-	if err = cmp.Or(s.mendTrials(messages), s.writeSummary(s.results())); err != nil {
+	if err = cmp.Or(s.keepEdits(messages), s.writeSummary(s.results(), nil)); err != nil {
 		err = fmt.Errorf("the sitting cannot begin: %w; make room, or close the program that has that file open", err)
 	}
 	ending := &journal.Ending{}

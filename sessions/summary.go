@@ -22,15 +22,17 @@ type summary struct {
 	Trials      int    `json:"trials"`
 	Results     string `json:"results,omitempty"`
 	// JournalBytes were safely on disk when this was written, so a journal with fewer has lost some.
-	JournalBytes int64           `json:"journal_bytes"`
-	Session      journal.Session `json:"session"`
-	Sittings     []*Sitting      `json:"sittings"`
+	JournalBytes int64 `json:"journal_bytes"`
+	// Tables has the SHA-256 of each of the task's further tables, once a sitting has ended.
+	Tables   map[string]string `json:"tables,omitempty"`
+	Session  journal.Session   `json:"session"`
+	Sittings []*Sitting        `json:"sittings"`
 }
 
-func (r *Record) writeSummary(results string) error {
+func (r *Record) writeSummary(results string, tables map[string]string) error {
 	s := summary{
 		Format: journal.Version, Program: Version(), Participant: r.Header.Plan.Participant, Seed: r.Header.Plan.Seed, IsSimulated: r.Header.Simulated != nil,
-		Complete: r.Complete(), Trials: len(r.Trials), Results: results, JournalBytes: r.whole, Session: r.Header, Sittings: r.Sittings,
+		Complete: r.Complete(), Trials: len(r.Trials), Results: results, JournalBytes: r.whole, Session: r.Header, Sittings: r.Sittings, Tables: tables,
 	}
 	s.Session.Files, s.Session.Columns = nil, r.Columns
 	return disk.Replace(filepath.Join(r.Dir, SummaryFile), func(out io.Writer) error {

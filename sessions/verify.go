@@ -2,12 +2,41 @@ package sessions
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 
 	"handeye/protocol/catalog"
 )
+
+// VerifyAll verifies a session, or each one in a participant's or a study's folder, and goes on after a failure.
+func VerifyAll(ctx context.Context, folder string, results, messages io.Writer, own ...catalog.Entry) error {
+	dirs, _ := Find(folder) // Verify says what is wrong with a folder that has none
+	if len(dirs) == 0 {
+		dirs = []string{folder}
+	}
+	failed := 0
+	for _, dir := range dirs {
+		proof, err := Verify(dir, own...)
+		if fmt.Fprint(results, proof); len(dirs) == 1 {
+			return err
+		}
+		if err != nil {
+			failed++
+			fmt.Fprintln(messages, "FAILED", err)
+		}
+		if ctx.Err() != nil {
+			return errors.New("stopped before every session was verified")
+		}
+	}
+	if failed > 0 {
+		return fmt.Errorf("%d of %d sessions failed", failed, len(dirs))
+	}
+	fmt.Fprintf(results, "All %d sessions are verified.\n", len(dirs))
+	return nil
+}
 
 // Verify feeds a session's journal through its task again, and fails on any difference or damage. It changes
 // nothing. It returns what was proved.
@@ -42,6 +71,9 @@ func Verify(dir string, own ...catalog.Entry) (string, error) {
 		return "", fmt.Errorf("%s: the journal is damaged: %d stray bytes follow its end, though no trial is affected: cut the file to %d bytes", dir, s.size-s.whole, s.whole)
 	case !bytes.HasPrefix(want, trials) || trials != nil && settled && len(trials) < len(want):
 		return "", fmt.Errorf("%s: %s differs from the journal at line %d: %s", dir, TrialsFile, firstDifferentLine(trials, want), remedy)
+	}
+	if changed := changedTables(dir, &summary); len(changed) > 0 {
+		return "", fmt.Errorf("%s has been changed since handeye wrote it: %s", changed[0], remedy)
 	}
 	report := s.proof()
 	if len(trials) < len(want) {

@@ -1,17 +1,16 @@
 package cli
 
 import (
-	"fmt"
+	"context"
+	"os"
 
 	"handeye/sessions"
 )
 
 type verifyCommand struct {
-	Session string `arg:"" help:"A session's folder, such as data/P01/pointing-01."`
+	Session string `arg:"" help:"A session's folder, such as data/P01/pointing-01, or a study's."`
 }
 
-func (c *verifyCommand) Run(own ownTasks) error {
-	report, err := sessions.Verify(c.Session, own...)
-	fmt.Print(report)
-	return err
+func (c *verifyCommand) Run(ctx context.Context, own ownTasks) error {
+	return sessions.VerifyAll(ctx, c.Session, os.Stdout, os.Stderr, own...)
 }
