@@ -83,7 +83,12 @@ func (l *lab) startCommand(command *exec.Cmd) *process {
 		defer close(p.done)
 		_ = p.Wait() // the exit status is read from ProcessState
 	}()
-	l.t.Cleanup(p.kill)
+	l.t.Cleanup(func() {
+		// The exit status tells of a race only in a process that would otherwise have succeeded.
+		if p.kill(); strings.Contains(p.stderr.String(), "DATA RACE") {
+			l.t.Errorf("%v:\n%s", p.Args[1:], &p.stderr)
+		}
+	})
 	return p
 }
 

@@ -26,6 +26,8 @@ type Panel struct {
 // New returns a panel that is plugged in and answers commands.
 func New(t testing.TB) *Panel {
 	p := &Panel{}
+	p.mutex.Lock() // it may not answer before it has its cable
+	defer p.mutex.Unlock()
 	p.Cable = ptytest.New(t, p.serve)
 	return p
 }
