@@ -58,11 +58,13 @@ func TestFaultKilledAtRandomMoments(t *testing.T) {
 	f.remove("data")
 	f.try("SIGKILL of a simulation or its resumption", 12, 1000, func(int) {
 		for killed := false; !killed; {
-			p := goOn()
+			p, began := goOn(), time.Now()
 			select {
 			case <-time.After(time.Duration(f.Float64() * float64(span))):
 			case <-p.done:
+				span = (span + time.Since(began)) / 2 // or else one slow run would make every later kill too late
 			}
+			span += span / 50
 			p.kill()
 			if killed = p.ProcessState.ExitCode() < 0; killed && f.exists(session) {
 				f.ok("verify", session)

@@ -70,7 +70,7 @@ func Start(process *exec.Cmd) (*Feed, error) {
 	}
 	f.to, f.commands = to, cbor.NewDecoder(from)
 	var greeting Greeting
-	overdue := f.killAfter(patience)
+	overdue := f.killAfter(6 * patience) // at its low priority it starts slowly on a busy machine
 	err := f.commands.Decode(&greeting)
 	if overdue.Stop(); err != nil {
 		err = fmt.Errorf("its process did not answer: %w", err)
