@@ -23,7 +23,7 @@ const (
 	sendEvery = time.Second / 30
 	// Heartbeat is the longest that a session which is alive stays silent.
 	Heartbeat = time.Second / 2
-	// patience is how long the console's process is waited for, at its start and at its end.
+	// patience is how long the console's process is waited for at its end.
 	patience = 5 * time.Second
 )
 
