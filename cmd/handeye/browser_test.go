@@ -63,6 +63,15 @@ func (p *page) do(steps ...chromedp.Action[chromedp.Void]) {
 func (p *page) open(url string) {
 	p.t.Helper()
 	p.do(chromedp.Navigate("about:blank"), chromedp.Navigate(url))
+	// Navigate can take the blank page's load for this one's. Until the page is there, asking may also fail.
+	loaded := chromedp.Evaluate[bool]("location.href != 'about:blank' && document.readyState == 'complete'")
+	for deadline := time.Now().Add(patience); ; time.Sleep(10 * time.Millisecond) {
+		if done, err := chromedp.Run(p.ctx, loaded); done {
+			return
+		} else if time.Now().After(deadline) {
+			p.t.Fatalf("%s did not load: %v", url, err)
+		}
+	}
 }
 
 func (p *page) keys(keys string) {
