@@ -11,6 +11,7 @@ import (
 	"handeye/input"
 	"handeye/input/inputtest"
 	"handeye/internal/ptytest"
+	"handeye/internal/serialport"
 	"handeye/units"
 )
 
@@ -79,8 +80,23 @@ func (echoing) Start(line *Line, _ *input.Info) error {
 }
 
 func TestAPressCloseBehindAPingIsUncertain(t *testing.T) {
-	driver := NewDriver(ptytest.New(t, func(far *os.File) { _, _ = io.Copy(far, far) }).Path, echoing{}, 115200)
+	const baud = 9600
+	device := ptytest.New(t, func(far *os.File) {
+		for packet := make([]byte, 10); ; {
+			if _, err := io.ReadFull(far, packet); err != nil {
+				return
+			}
+			// A pty takes no time, and a packet that came at once would be dated to before the ping.
+			time.Sleep(time.Duration(len(packet)) * serialport.ByteTime(baud))
+			_, _ = far.Write(packet)
+		}
+	})
+	driver := NewDriver(device.Path, echoing{}, baud)
 	inputtest.Open(t, driver)
+	device.Send(make([]byte, 10))
+	if inputtest.Read(t, driver, 1)[0].Uncertain {
+		t.Error("a press is uncertain before any ping")
+	}
 	// On a loaded machine some echoes come too late to have been held back.
 	for range 200 {
 		driver.Call()
