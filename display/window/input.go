@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strconv"
 	"sync/atomic"
+	"time"
 
 	"github.com/go-gl/glfw/v3.3/glfw"
 
@@ -15,11 +16,21 @@ import (
 	"handeye/units"
 )
 
+// sameReport is longer than the desktop takes over a move and a press, and shorter than the gap between most mice's reports.
+const sameReport = 250 * time.Microsecond
+
+// waking is when and why the main thread woke. It is zero where that cannot be told.
+type waking struct {
+	at      units.Time
+	forMove bool
+}
+
 // reader turns GLFW's callbacks into events, on the main thread.
 type reader struct {
 	guard      input.Guard
 	burst      []input.Event
 	burstBegan units.Time
+	lastMove   units.Time
 	keys       map[glfw.Key]string
 
 	// The pointer moves in the window's own units, which are not pixels on a scaled desktop.
@@ -68,9 +79,15 @@ func (r *reader) add(e input.Event) {
 
 // flush passes on a burst. Its events were read from the system together, so they share a stamp: the moment at which
 // the thread woke for them if that is known, else that of the first callback.
-func (r *reader) flush(woke units.Time) {
+func (r *reader) flush(woke waking) {
+	stamp := cmp.Or(woke.at, r.burstBegan)
+	if woke.forMove {
+		r.lastMove = stamp
+	} else if len(r.burst) > 0 && r.burst[0].Kind == input.TouchDown && stamp.Sub(r.lastMove) < sameReport {
+		stamp = r.lastMove // a touch comes as a move and then a press, and the desktop passes them on one at a time
+	}
 	for i := range r.burst {
-		r.burst[i].Time, r.burst[i].Arrived = cmp.Or(woke, r.burstBegan), r.burstBegan
+		r.burst[i].Time, r.burst[i].Arrived = stamp, r.burstBegan
 	}
 	r.guard.Pass(r.burst, 0, clock.Now())
 	r.burst = r.burst[:0]

@@ -49,6 +49,13 @@ static int64_t await_events(Display *display, int milliseconds) {
 	return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
 }
 
+static int move_is_next(Display *display) {
+	XEvent event;
+	if (!XEventsQueued(display, QueuedAfterReading)) return 0;
+	XPeekEvent(display, &event);
+	return event.type == MotionNotify;
+}
+
 static int64_t last_swap_microseconds(void *wait_for_swap, Display *display, XID drawable) {
 	int64_t time, refreshes, swaps;
 	Bool (*wait)(Display *, XID, int64_t, int64_t *, int64_t *, int64_t *) = wait_for_swap;
@@ -105,11 +112,12 @@ func (s *system) rearranged() bool { return C.take_events(s.display, s.window) >
 // isBroken reports whether the X server has gone, or has refused a request. Any goroutine may call it.
 func isBroken() bool { return C.is_broken() != 0 }
 
-// processEvents waits for events and runs their callbacks. It returns when it woke for them.
-func processEvents() units.Time {
-	woke := C.await_events(x11(), C.int(longestWait.Milliseconds()))
+// processEvents waits for events and runs their callbacks. GLFW does not report a move to where the pointer was.
+func processEvents() waking {
+	woke := waking{at: units.Time(C.await_events(x11(), C.int(longestWait.Milliseconds())))}
+	woke.forMove = C.move_is_next(x11()) != 0
 	glfw.PollEvents()
-	return units.Time(woke)
+	return woke
 }
 
 // driverStamps returns a function that waits for the last swap and gives the driver's time for it, or nil.

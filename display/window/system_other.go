@@ -30,9 +30,9 @@ func (s *system) rearranged() bool {
 }
 
 // processEvents waits for events and runs their callbacks. It cannot tell when it woke for them.
-func processEvents() units.Time {
+func processEvents() waking {
 	glfw.WaitEventsTimeout(longestWait.Seconds())
-	return 0
+	return waking{}
 }
 
 func driverStamps(*glfw.Window) func() units.Time { return nil }

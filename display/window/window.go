@@ -10,6 +10,7 @@ import (
 
 	"handeye/display"
 	"handeye/input"
+	"handeye/internal/priority"
 )
 
 const mirrorWidth, mirrorHeight = 960, 540
@@ -44,6 +45,7 @@ func (d *Desktop) Open(options Options, push func(input.Event)) (*Window, error)
 		if w.Handle, err = create(options); err == nil {
 			w.input = listen(w.Handle, options, push)
 			d.input = w.input
+			priority.ClaimInputThread() // only now, or the graphics driver's threads would inherit its rank
 		}
 	})
 	if err != nil {

@@ -14,6 +14,8 @@ const (
 	processLevel = 10
 	// inputLevel is higher, so that drawing never delays a stamp.
 	inputLevel = 20
+	// inputName marks a thread that was claimed, in case the process is raised only later.
+	inputName = "handeye-input"
 )
 
 // Remedy says how a user gets the right to real-time priority.
@@ -32,17 +34,25 @@ func RaiseProcess() error {
 		if err := set(id, processLevel); err != nil && !errors.Is(err, unix.ESRCH) {
 			return fmt.Errorf("real-time priority was refused: %w", err)
 		}
+		if name, _ := os.ReadFile("/proc/self/task/" + thread.Name() + "/comm"); string(name) == inputName+"\n" {
+			raiseInput(id)
+		}
 	}
 	return nil
 }
 
-// ClaimInputThread keeps the calling goroutine on its thread for good and, if the process was raised, raises it further.
+// ClaimInputThread keeps the calling goroutine on its thread for good and, if the process is ever raised, raises it further.
 func ClaimInputThread() {
 	runtime.LockOSThread()
+	if unix.Gettid() != unix.Getpid() { // the first thread's name is the program's
+		_ = os.WriteFile("/proc/thread-self/comm", []byte(inputName), 0) // without /proc, no thread is raised
+	}
 	if current, err := unix.SchedGetAttr(0, 0); err == nil && current.Policy == unix.SCHED_RR {
-		_ = set(0, inputLevel) // under a lower limit it keeps the process's level
+		raiseInput(0)
 	}
 }
+
+func raiseInput(thread int) { _ = set(thread, inputLevel) } // under a lower limit it keeps the process's level
 
 func set(thread int, level uint32) error {
 	return unix.SchedSetAttr(thread, &unix.SchedAttr{Policy: unix.SCHED_RR, Priority: level}, 0)
