@@ -20,6 +20,9 @@ func (r *Record) sound() int64 {
 	return r.whole
 }
 
+// hasLoss reports whether anything that had been saved is gone from the journal.
+func (r *Record) hasLoss() bool { return len(r.Gaps) > 0 || r.lostTrials > 0 }
+
 // trialsPastGap counts the trials that no replay can reach.
 func (r *Record) trialsPastGap() int {
 	if len(r.Gaps) == 0 {
@@ -40,6 +43,9 @@ func (r *Record) Damage() (faults []string) {
 	}
 	if more := len(r.Gaps) - mostGapsTold; more > 0 {
 		faults = append(faults, fmt.Sprintf("the journal is damaged in %d more places", more))
+	}
+	if len(r.Gaps) == 0 && r.lostTrials > 0 {
+		faults = append(faults, fmt.Sprintf("the journal is damaged or cut short at byte %d, after %d trials, and %s has %d more", r.whole, len(r.Trials), TrialsFile, r.lostTrials))
 	}
 	if len(faults) > 0 {
 		faults[len(faults)-1] += r.gapRemedy()

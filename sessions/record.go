@@ -38,6 +38,10 @@ type Record struct {
 	whole, size int64
 	// headless means that the first record is lost, and Header is the copy in session.json.
 	headless bool
+	// lostTrials are in trials.csv and not in the journal. Only those who read that file count them.
+	lostTrials int
+	// summary is session.json as it was just before the journal was read, or empty. It stands in for a lost first record or sitting.
+	summary summary
 	// table holds as CSV the trials that have been asked for so far.
 	table *table
 }

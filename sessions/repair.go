@@ -27,7 +27,7 @@ func (l *Lab) Repair(dir string) error {
 		return err
 	}
 	// The other files are then the only trace of what was lost, and stay as they are.
-	if len(s.Gaps) > 0 {
+	if s.hasLoss() {
 		path := filepath.Join(dir, RecoveredFile)
 		if err := disk.WriteFile(path, s.trialsCSV()); err != nil {
 			return err
@@ -92,49 +92,44 @@ func changeJournal(dir string, change func(*os.File) error) (kept string, err er
 	return kept, nil
 }
 
-// noticeLostTrials counts as a gap the trials that only trials.csv still has.
-func (s *Session) noticeLostTrials() error {
-	have, err := readTrials(s.Dir)
-	s.noticeLoss(have)
-	return err
-}
-
-func (s *Session) noticeLoss(trials []byte) {
-	if s.lostTrials = s.trialsBeyond(trials); s.lostTrials > 0 && len(s.Gaps) == 0 {
-		s.Gaps = []Gap{{Occasion{Sitting: s.lastSitting(), Trials: len(s.Trials)}, s.whole, s.whole + 1}}
+// noticeLostTrials counts the trials that only trials.csv still has.
+func (r *Record) noticeLostTrials() error {
+	if r.Complete() {
+		return nil
 	}
+	have, err := readTrials(r.Dir)
+	r.lostTrials = r.trialsBeyond(have)
+	return err
 }
 
 // acceptLoss readies a session for another sitting, if no trial lies beyond any damage. A power cut can leave such
 // an end, and so can a copy that was broken off.
 func (s *Session) acceptLoss(messages io.Writer) error {
-	if err := s.noticeLostTrials(); err != nil || len(s.Gaps) == 0 {
+	if err := s.noticeLostTrials(); err != nil || !s.hasLoss() {
 		return err
 	}
 	if !s.canGoOn() {
 		return fmt.Errorf("%w\nIt cannot go on. `handeye repair %s` writes out the trials that it has; run --new-session for the rest", s.damageError(), Quote(s.Dir))
 	}
-	sound := s.sound()
-	if sound < s.whole {
+	if sound := s.sound(); sound < s.whole {
 		kept, err := changeJournal(s.Dir, func(file *os.File) error { return file.Truncate(sound) })
 		if err != nil {
 			return err
 		}
-		s.lostBytes = s.whole - sound
 		fmt.Fprintf(messages, "The journal's end was damaged after %d trials, and is taken off. All of it is kept as %s.\n", len(s.Trials), kept)
+		shorter, err := Read(s.Dir)
+		if err != nil {
+			return err
+		}
+		// The task holds on to nothing of the records that were dropped, as it was never fed them.
+		s.lostBytes, shorter.lostTrials = s.whole-sound, s.lostTrials
+		s.Record = *shorter
 	}
-	shorter, err := Read(s.Dir)
-	if err != nil {
-		return err
-	}
-	// The task holds on to nothing of the records that were dropped, as it was never fed them.
-	if s.Record = *shorter; len(s.Gaps) > 0 {
+	if len(s.Gaps) > 0 {
 		s.lostBytes, s.Gaps = max(s.lostBytes, s.Gaps[0].To-s.Gaps[0].From), nil
 	}
-	if s.lostBytes > 0 || s.lostTrials > 0 {
-		fmt.Fprintf(messages, "WARNING: %s. If you have a whole copy, stop and use that. Otherwise the lost trials are run again, and the journal says so.\n",
-			describeLoss(&journal.Sitting{LostBytes: s.lostBytes, LostTrials: s.lostTrials}))
-	}
+	fmt.Fprintf(messages, "WARNING: %s. If you have a whole copy, stop and use that. Otherwise the lost trials are run again, and the journal says so.\n",
+		describeLoss(&journal.Sitting{LostBytes: s.lostBytes, LostTrials: s.lostTrials}))
 	return nil
 }
 

@@ -22,9 +22,9 @@ type Scan struct {
 	Reader *journal.Reader
 
 	file *os.File
-	// summary stands in for a lost first record or sitting, and tells how long the journal once was.
-	summary summary
-	latest  units.Time
+	// saved is how long the journal once was, by session.json.
+	saved  int64
+	latest units.Time
 	// pastGap is set until a record that gives a time has shown which sitting goes on after a gap.
 	pastGap bool
 }
@@ -36,6 +36,7 @@ func OpenScan(dir string) (*Scan, error) {
 	}
 	s := &Scan{Record: Record{Dir: dir}}
 	s.summary, _ = readSummary(dir) // before the journal, which is always ahead of it; the journal does without it
+	s.saved = s.summary.JournalBytes
 	var err error
 	if s.file, err = os.Open(filepath.Join(dir, JournalFile)); err != nil {
 		return nil, err
@@ -104,9 +105,9 @@ func (s *Scan) Next() (journal.Record, error) {
 			s.addGap(damage.From, damage.To)
 			continue
 		}
-		if errors.Is(err, io.EOF) && (s.whole < s.summary.JournalBytes && !s.Complete() || s.headless && s.whole == 0) {
-			s.addGap(s.whole, max(s.summary.JournalBytes, s.size))
-			s.summary.JournalBytes = 0
+		if errors.Is(err, io.EOF) && (s.whole < s.saved && !s.Complete() || s.headless && s.whole == 0) {
+			s.addGap(s.whole, max(s.saved, s.size))
+			s.saved = 0
 		}
 		if err != nil || s.place(record) {
 			return record, err

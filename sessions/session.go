@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 
 	"github.com/gofrs/flock"
 
@@ -22,9 +23,10 @@ type Session struct {
 	task     protocol.Task
 	loop     *loop.Loop
 	lock     *flock.Flock
-	// These had been saved and are gone. The next sitting records them.
-	lostBytes  int64
-	lostTrials int
+	// lostBytes had been saved and are gone. The next sitting records them, with lostTrials.
+	lostBytes int64
+	// checksums are those of the task's further tables, as they were last written.
+	checksums map[string]string
 	// aborted means that the disk or the task has failed, so that no file can be derived now.
 	aborted bool
 }
@@ -33,18 +35,21 @@ type Session struct {
 type Cast func(task protocol.Task, header *journal.Session) (protocol.Participant, error)
 
 // Replay returns a session with its task as it stands after the last event before any gap. It changes nothing.
-func Replay(dir string) (*Session, error) { return replay(dir, nil) }
+func Replay(dir string) (*Session, error) {
+	record, err := Read(dir)
+	if err != nil {
+		return nil, err
+	}
+	return replay(record, nil)
+}
 
 // Task returns the session's task, or nil if the journal has lost its beginning.
 func (s *Session) Task() protocol.Task { return s.task }
 
 // replay fails at any difference between the journal and the task. Cast may be nil.
-func replay(dir string, cast Cast, own ...catalog.Entry) (*Session, error) {
-	record, err := Read(dir)
-	if err != nil {
-		return nil, err
-	}
-	s := &Session{Record: *record}
+func replay(record *Record, cast Cast, own ...catalog.Entry) (*Session, error) {
+	s, dir := &Session{Record: *record, checksums: map[string]string{}}, record.Dir
+	maps.Copy(s.checksums, s.summary.Tables)
 	if s.headless {
 		return s, nil
 	}
@@ -52,7 +57,7 @@ func replay(dir string, cast Cast, own ...catalog.Entry) (*Session, error) {
 		return nil, fmt.Errorf("%s: %w", dir, err)
 	}
 	trials := 0
-	err = s.eachStep(context.Background(), s.sound(), func(step *journal.Step, sitting *Sitting, _ int64) error {
+	err := s.eachStep(context.Background(), s.sound(), func(step *journal.Step, sitting *Sitting, _ int64) error {
 		if err := s.loop.Replay(step, &sitting.Sitting, s.Header.Columns); err != nil {
 			return fmt.Errorf("after %d trials, in sitting %d: %w", trials, sitting.Number, err)
 		}
@@ -109,8 +114,9 @@ func open(dir string, cast Cast, messages io.Writer, own ...catalog.Entry) (s *S
 	} else if !got {
 		return nil, fmt.Errorf("%s is in use by another handeye: stop that one first", dir)
 	}
-	if err = restoreUnsaved(dir, messages); err == nil {
-		s, err = replay(dir, cast, own...)
+	record, err := readWithUnsaved(dir, messages)
+	if err == nil {
+		s, err = replay(record, cast, own...)
 	}
 	if err == nil {
 		err = s.mendFlips(messages)

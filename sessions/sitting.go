@@ -32,11 +32,15 @@ func (s *Session) sit(ctx context.Context, st *station.Station, console *feed.Fe
 		return err
 	}
 	// Only now that the journal has noted any loss may the files that showed it be replaced.
-	if err = cmp.Or(s.keepEdits(messages), s.writeSummary(s.results(), nil)); err != nil {
-		err = fmt.Errorf("the sitting cannot begin: %w; make room, or close the program that has that file open", err)
+	if err = s.keepEdits(messages); err == nil {
+		err = s.writeSummary()
 	}
-	ending := &journal.Ending{}
-	if err == nil {
+	var ending *journal.Ending
+	var unready error
+	if err != nil {
+		unready = fmt.Errorf("the sitting cannot begin: %w; make room, or close the program that has that file open", err)
+		ending = &journal.Ending{Reason: err.Error()}
+	} else {
 		if !virtual {
 			defer holdGarbage()()
 			defer priority.RefuseSuspension()()
@@ -49,7 +53,7 @@ func (s *Session) sit(ctx context.Context, st *station.Station, console *feed.Fe
 		err, ending = playErr, &journal.Ending{Complete: outcome.Complete, Reason: outcome.Reason, MissedFrames: outcome.MissedFrames}
 	}
 	ending.Ended, ending.Streams = time.Now(), st.Health()
-	saveErr := recorder.finish(ending, st.Ends.Clock.Now())
+	saveErr := cmp.Or(recorder.finish(ending, st.Ends.Clock.Now()), unready)
 	st.Close()
 	tellEnding(sitting, ending, messages)
 	if crash, crashed := errors.AsType[*loop.Panic](err); crashed {

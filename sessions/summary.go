@@ -23,23 +23,23 @@ type summary struct {
 	Results     string `json:"results,omitempty"`
 	// JournalBytes were safely on disk when this was written, so a journal with fewer has lost some.
 	JournalBytes int64 `json:"journal_bytes"`
-	// Tables has the SHA-256 of each of the task's further tables, once a sitting has ended.
+	// Tables has the SHA-256 of each of the task's further tables, as it was last written.
 	Tables   map[string]string `json:"tables,omitempty"`
 	Session  journal.Session   `json:"session"`
 	Sittings []*Sitting        `json:"sittings"`
 }
 
-func (r *Record) writeSummary(results string, tables map[string]string) error {
-	s := summary{
-		Format: journal.Version, Program: Version(), Participant: r.Header.Plan.Participant, Seed: r.Header.Plan.Seed, IsSimulated: r.Header.Simulated != nil,
-		Complete: r.Complete(), Trials: len(r.Trials), Results: results, JournalBytes: r.whole, Session: r.Header, Sittings: r.Sittings, Tables: tables,
+func (s *Session) writeSummary() error {
+	facts := summary{
+		Format: journal.Version, Program: Version(), Participant: s.Header.Plan.Participant, Seed: s.Header.Plan.Seed, IsSimulated: s.Header.Simulated != nil,
+		Complete: s.Complete(), Trials: len(s.Trials), Results: s.results(), JournalBytes: s.whole, Session: s.Header, Sittings: s.Sittings, Tables: s.checksums,
 	}
-	s.Session.Files, s.Session.Columns = nil, r.Columns
-	return disk.Replace(filepath.Join(r.Dir, SummaryFile), func(out io.Writer) error {
+	facts.Session.Files, facts.Session.Columns = nil, s.Columns
+	return disk.Replace(filepath.Join(s.Dir, SummaryFile), func(out io.Writer) error {
 		encoder := json.NewEncoder(out)
 		encoder.SetIndent("", "  ")
 		encoder.SetEscapeHTML(false)
-		return encoder.Encode(s)
+		return encoder.Encode(facts)
 	})
 }
 

@@ -73,43 +73,41 @@ func findUnsaved(header *journal.Session) (found []unsaved) {
 	return found
 }
 
-// restoreUnsaved gives a journal back the end that was sheltered.
-func restoreUnsaved(dir string, messages io.Writer) error {
-	scan, err := OpenScan(dir)
+// readWithUnsaved reads a journal, once it has been given back any end that was sheltered.
+func readWithUnsaved(dir string, messages io.Writer) (*Record, error) {
+	record, err := Read(dir)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	scan.Close()
-	for _, end := range findUnsaved(&scan.Header) {
-		switch err := end.restore(dir); {
+	for _, end := range findUnsaved(&record.Header) {
+		switch err := end.restore(record); {
 		case errors.Is(err, errWentOn):
 			fmt.Fprintf(messages, "%s is not used, as %v. It holds the first attempt at trials that were run again.\n", end.folder, err)
 		case err != nil:
-			return fmt.Errorf("the trials kept in %s cannot be brought in: %w\nMake room, or copy the whole session to a sound disk and try there. To do without them, move that folder away", end.folder, err)
+			return nil, fmt.Errorf("the trials kept in %s cannot be brought in: %w\nMake room, or copy the whole session to a sound disk and try there. To do without them, move that folder away", end.folder, err)
 		default:
 			fmt.Fprintf(messages, "The journal has got back its end from %s.\n", end.folder)
 			_ = os.RemoveAll(end.folder) // if it stays, restoring it again changes nothing
 			_ = os.Remove(filepath.Dir(end.folder))
+			if record, err = Read(dir); err != nil {
+				return nil, err
+			}
 		}
 	}
-	return nil
+	return record, nil
 }
 
 var errWentOn = errors.New("this journal went on without it")
 
-func (u unsaved) restore(dir string) error {
+func (u unsaved) restore(record *Record) error {
 	end, err := disk.ReadFile(filepath.Join(u.folder, JournalFile), maxUnsavedBytes)
-	if err != nil {
-		return err
-	}
-	record, err := Read(dir)
 	if err != nil {
 		return err
 	}
 	if record.size < u.offset {
 		return errors.New("this journal lacks what came before them")
 	}
-	file, err := os.OpenFile(filepath.Join(dir, JournalFile), os.O_RDWR, 0)
+	file, err := os.OpenFile(filepath.Join(record.Dir, JournalFile), os.O_RDWR, 0)
 	if err != nil {
 		return err
 	}
@@ -129,6 +127,6 @@ func (u unsaved) restore(dir string) error {
 	if last := record.lastSitting(); last != nil && last.Number > u.sitting {
 		return errWentOn
 	}
-	_, err = changeJournal(dir, write)
+	_, err = changeJournal(record.Dir, write)
 	return err
 }

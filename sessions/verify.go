@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"path/filepath"
 
 	"handeye/protocol/catalog"
 )
@@ -44,24 +45,34 @@ func Verify(dir string, own ...catalog.Entry) (string, error) {
 	if err := checkIsSession(dir); err != nil {
 		return "", err
 	}
-	// These two are written after the journal, so reading them first is safe even while the session runs.
+	// These are written after the journal, so reading them first is safe even while the session runs.
 	summary, summaryErr := readSummary(dir)
 	trials, err := readTrials(dir)
 	if err != nil {
 		return "", err
 	}
-	s, err := replay(dir, nil, own...)
+	checksums := map[string]string{}
+	for name := range summary.Tables {
+		if checksums[name], err = fileChecksum(filepath.Join(dir, filepath.Base(name))); err != nil {
+			return "", err
+		}
+	}
+	record, err := Read(dir)
 	if err != nil {
 		return "", err
 	}
-	s.noticeLoss(trials)
+	s, err := replay(record, nil, own...)
+	if err != nil {
+		return "", err
+	}
+	s.lostTrials = s.trialsBeyond(trials)
 	remedy := fmt.Sprintf("`handeye repair %s` writes it afresh from the journal", Quote(dir))
 	last, want := s.lastSitting(), s.trialsCSV()
 	settled := last != nil && last.Ending != nil && summary.JournalBytes == s.whole
 	switch {
 	case !s.canGoOn():
 		return "", fmt.Errorf("%w\nreport, export, fit and replay use every whole trial, and `handeye repair %s` writes them out", s.damageError(), Quote(dir))
-	case len(s.Gaps)+len(s.Flips) > 0:
+	case s.hasLoss() || len(s.Flips) > 0:
 		return "", s.damageError()
 	case summaryErr != nil && !errors.Is(summaryErr, fs.ErrNotExist):
 		return "", fmt.Errorf("%s: %s cannot be read (%w): %s", dir, SummaryFile, summaryErr, remedy)
@@ -72,12 +83,26 @@ func Verify(dir string, own ...catalog.Entry) (string, error) {
 	case !bytes.HasPrefix(want, trials) || trials != nil && settled && len(trials) < len(want):
 		return "", fmt.Errorf("%s: %s differs from the journal at line %d: %s", dir, TrialsFile, firstDifferentLine(trials, want), remedy)
 	}
-	if changed := changedTables(dir, &summary); len(changed) > 0 {
-		return "", fmt.Errorf("%s has been changed since handeye wrote it: %s", changed[0], remedy)
-	}
 	report := s.proof()
 	if len(trials) < len(want) {
 		report += fmt.Sprintf("%s is missing or behind: %s.\n", TrialsFile, remedy)
+	}
+	for _, table := range s.furtherTables() {
+		found, isRecorded := checksums[table.name]
+		if !isRecorded {
+			if found, err = fileChecksum(table.path); err != nil {
+				return "", err
+			}
+		}
+		switch recorded := summary.Tables[table.name]; {
+		case found == "" || found == recorded && !settled:
+			report += fmt.Sprintf("%s is missing or behind: %s.\n", table.name, remedy)
+		case table.isOwn(found, recorded):
+		case isRecorded:
+			return "", fmt.Errorf("%s has been changed since handeye wrote it: %s", table.path, remedy)
+		default: // another processor's last digits may differ, so this is no failure
+			report += fmt.Sprintf("WARNING: %s is not proved, as it has no checksum in %s and is not what the journal gives here: %s.\n", table.name, SummaryFile, remedy)
+		}
 	}
 	return report, nil
 }

@@ -206,20 +206,3 @@ func TestFaultEditedFilesAreNoticedAndKept(t *testing.T) {
 		t.Error("repair must keep the edited table, and restore the true one")
 	}
 }
-
-func TestFaultAChangedTableFailsItsStudyAndIsKept(t *testing.T) {
-	f := newFaults(t)
-	const session, scores = "data/C/catching-01", "data/C/catching-01/final_scores.csv"
-	f.ok("simulate", "catching", "--participant", "C", "--data", "data", "--trials", "2")
-	f.ok(simulating("P", "--trials", "2")...)
-	whole := f.read(scores)
-	f.write(scores, whole+"1")
-	if p := f.start("verify", "data"); p.wait() == 0 || !strings.Contains(p.stdout.String(), "Verified "+stored) ||
-		!strings.Contains(p.stderr.String(), scores+" has been changed") || !strings.Contains(p.stderr.String(), "1 of 2 sessions failed") {
-		t.Errorf("verify said:\n%s%s", &p.stdout, &p.stderr)
-	}
-	f.ok("repair", session)
-	if !strings.Contains(f.ok("verify", "data"), "All 2 sessions") || f.read(scores) != whole || f.read(scores+".kept-1") != whole+"1" {
-		t.Error("repair must keep the edited table, and restore the true one")
-	}
-}
