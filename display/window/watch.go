@@ -34,6 +34,8 @@ type Watch struct {
 	jobs    chan func()
 	// calls is odd during a call to the system.
 	calls atomic.Int64
+	// slow is set during a call that has openingLimit.
+	slow atomic.Bool
 	// failure is why nothing more can be shown. reported is set once that has been pushed.
 	failure  atomic.Pointer[error]
 	reported atomic.Bool
@@ -79,6 +81,14 @@ func (w *Watch) Close(release func()) {
 // Enter begins a call. They do not nest.
 func (w *Watch) Enter() (call int64) { return w.calls.Add(1) }
 
+// Reopen is Open from within Mind.
+func (w *Watch) Reopen(work func()) {
+	w.slow.Store(true)
+	defer w.slow.Store(false)
+	defer w.Leave(w.Enter())
+	work()
+}
+
 // Leave never returns to work that has been given up, whose recorder now belongs to another goroutine.
 func (w *Watch) Leave(call int64) {
 	if !w.calls.CompareAndSwap(call, call+1) {
@@ -123,6 +133,10 @@ func (w *Watch) run(limit time.Duration, work func()) bool {
 			return true
 		case <-ticker.C:
 		}
+		callLimit := limit
+		if w.slow.Load() { // before calls is read, so that a slow call that has just ended is not taken for a hung one
+			callLimit = openingLimit
+		}
 		call := w.calls.Load()
 		inCall := call%2 == 1
 		switch stillDrawing, stillServing := drawing.see(call), serving.see(w.desktop.turns.Load()); {
@@ -130,7 +144,7 @@ func (w *Watch) run(limit time.Duration, work func()) bool {
 			w.giveUp(errGone)
 		case stillServing > limit && runtime.GOOS != "windows": // there, dragging a window holds its events for as long
 			w.giveUp(errFrozen)
-		case inCall && stillDrawing > limit:
+		case inCall && stillDrawing > callLimit:
 			w.giveUp(errHung)
 		}
 		if inCall && w.desktop.unusable.Load() && w.calls.CompareAndSwap(call, abandoned) {

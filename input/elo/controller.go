@@ -25,8 +25,6 @@ func New(path string, baud int) input.Driver {
 type controller struct {
 	decoder *Decoder
 	pulse   serialline.Pulse
-	// powered is set once DSR has been seen high. From then on its fall means that the cable is out.
-	powered bool
 }
 
 // Start sets the controller up, since a used one may have anything stored. Nothing is saved in it.
@@ -85,14 +83,7 @@ func (c *controller) configure(line *serialline.Line, answers bool, info *input.
 }
 
 // Watch implements serialline.Watcher.
-func (c *controller) Watch(line *serialline.Line) error {
-	powered := line.Powered()
-	if c.powered && !powered {
-		return c.pulse.Silent(line)
-	}
-	c.powered = powered
-	return nil
-}
+func (c *controller) Watch(line *serialline.Line) error { return c.pulse.WatchPower(line) }
 
 func (c *controller) describeStored(info *input.Info) {
 	for letter, name := range map[byte]string{'B': "timing", 'E': "format", 'F': "filter", 'M': "mode", 'P': "line"} {

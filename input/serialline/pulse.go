@@ -27,6 +27,8 @@ type Pulse struct {
 	Ping []byte
 
 	answers bool
+	// powered is set once DSR has been seen high.
+	powered bool
 }
 
 // Greet sends a first command, and reports whether the decoder's count of answers rose. If not, that is a fault.
@@ -44,6 +46,17 @@ func (p *Pulse) Greet(line *Line, command []byte, answers *int, info *input.Info
 		})
 	}
 	return answered, err
+}
+
+// WatchPower is a Watcher's Watch for a device that holds DSR high while it has power. On a three-wire cable that line is
+// never high, so only its fall counts.
+func (p *Pulse) WatchPower(line *Line) error {
+	powered := line.Powered()
+	if p.powered && !powered {
+		return p.Silent(line)
+	}
+	p.powered = powered
+	return nil
 }
 
 // Silent returns the error of a device that shows no sign of life.
