@@ -42,6 +42,7 @@ type Guard struct {
 	last, doubtUntil   units.Time
 	lastNoise, overrun units.Time
 	toldNoise          units.Time
+	backlogUntil       units.Time
 }
 
 // Shut reports whether the device is being held back.
@@ -52,10 +53,14 @@ func (g *Guard) Pass(events []Event, noise int, now units.Time) {
 	gap := now.Sub(g.last)
 	if gap > HeldUp && g.last != 0 && !g.OwnClock {
 		g.doubtUntil = max(g.doubtUntil, now.Add(stallDoubt))
-		if gap > longStall && !g.Shut() && slices.ContainsFunc(events, Event.goesDown) {
-			g.report(DeviceLost, "handeye was held up, and cannot tell when this input came: close other programs", now)
-			g.report(DeviceFound, "it is being read again", now)
+		if gap > longStall {
+			g.backlogUntil = now.Add(stallDoubt) // the stall may have come after this read, leaving the backlog to the next
 		}
+	}
+	if now <= g.backlogUntil && !g.Shut() && slices.ContainsFunc(events, Event.goesDown) {
+		g.backlogUntil = 0
+		g.report(DeviceLost, "handeye was held up, and cannot tell when this input came: close other programs", now)
+		g.report(DeviceFound, "it is being read again", now)
 	}
 	g.last, g.used = now, max(g.used-gap, 0)+time.Duration(noise)*noiseCost
 	for _, e := range events {

@@ -31,6 +31,8 @@ func TestAPressAmidNoiseOrAfterAStallIsUncertain(t *testing.T) {
 	inputtest.Expect(t, guarded(false, read{0, 0, 1}, read{1, 1, 1}), "notice?; key_down a?")
 	inputtest.Expect(t, guarded(false, read{}, read{500, 1, 0}, read{50, 1, 0}), "key_down a?; key_down a")
 	inputtest.Expect(t, guarded(false, read{}, read{1500, 0, 0}, read{1500, 1, 0}), "device_lost; device_found; key_down a?")
+	inputtest.Expect(t, guarded(false, read{}, read{1500, 0, 0}, read{1, 1, 0}), "device_lost; device_found; key_down a?")
+	inputtest.Expect(t, guarded(false, read{}, read{1500, 0, 0}, read{50, 1, 0}), "key_down a")
 	inputtest.Expect(t, guarded(true, read{}, read{500, 1, 0}), "key_down a")
 }
 
