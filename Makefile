@@ -2,6 +2,9 @@
 
 COMMIT := $(shell git describe --always --exclude='*' --abbrev=7 --dirty=.dirty 2>/dev/null)
 
+# Another SEED gives the property tests other cases, and the fault suite other moments and bytes.
+SEED ?= 1
+
 .PHONY: build demo test lint dist try-dist race faults fuzz bench
 
 build:
@@ -19,7 +22,7 @@ endif
 
 test:
 	@.ci/packages build screen test
-	go test -timeout 40m ./...
+	RAPID_SEED=$(SEED) go test -count 1 -timeout 40m ./...
 
 lint:
 	@.ci/packages build
@@ -39,10 +42,9 @@ try-dist:
 
 race:
 	@.ci/packages build screen test
-	go test -race -timeout 2h ./...
+	RAPID_SEED=$(SEED) go test -race -count 1 -timeout 2h ./...
 
-# The fault suite at full length. Another SEED tries other moments and bytes.
-SEED ?= 1
+# The fault suite at full length.
 faults: SHELL := bash
 faults: .SHELLFLAGS := -o pipefail -c
 faults:
