@@ -53,7 +53,7 @@ func (c *fitCommand) Run(ctx context.Context) error {
 	if err != nil || c.Out == "" {
 		return err
 	}
-	folder, err := results.Open(c.Out, "fit-")
+	folder, err := results.Open(c.Out, "fit-", os.Stderr)
 	if err != nil {
 		return err
 	}

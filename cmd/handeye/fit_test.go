@@ -124,3 +124,33 @@ func TestPlan(t *testing.T) {
 	l.refuses("run from 0 to 10", "plan", "--phi", "11")
 	l.refuses("not a pointing protocol", "plan", "catching")
 }
+
+func TestFitNeverLosesAFileThatAUserMadeOrEdited(t *testing.T) {
+	l := newTestLab(t)
+	fitAs := func(participant string) string {
+		l.write("own.csv", strings.ReplaceAll("participant,block,target,hit\n@,1,1,1\n@,1,2,0\n@,1,1,1", "@", participant))
+		p := l.start("fit", "own.csv", "--out", "out", "--format", "svg")
+		p.succeeds()
+		return p.stderr.String()
+	}
+	fitAs("A")
+	if said := fitAs("B"); strings.Contains(said, "kept") || l.exists("out/fit-fig4-block-A-all.svg") {
+		t.Errorf("untouched files were not simply replaced:\n%s", said)
+	}
+	// One is renewed, one is lacking in the next run, and one has a name that the next run takes.
+	names := []string{"fit-fig7-runs.svg", "fit-fig4-block-B-all.svg", "fit-fig4-block-C-all.svg"}
+	for _, name := range append(names, "fit-notes.txt") {
+		l.write("out/"+name, "mine")
+	}
+	said := fitAs("C")
+	l.write("out/"+names[0], "mine again")
+	fitAs("C")
+	for _, name := range names {
+		if l.read("out/fit-kept-1/"+name) != "mine" || !strings.Contains(said, name+" was edited") {
+			t.Errorf("%s was not kept, or nothing was said:\n%s", name, said)
+		}
+	}
+	l.holds("out/"+names[0], "<svg")
+	l.holds("out/fit-kept-2/"+names[0], "mine again")
+	l.holds("out/fit-notes.txt", "mine")
+}

@@ -128,3 +128,32 @@ func TestPyTorchAgreesWithTheSavedModel(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestTrainingKeepsWhatItCannotMakeAgain(t *testing.T) {
+	l := newTestLab(t)
+	l.simulateCatchers(1, 5)
+	train := func(ms string, more ...string) {
+		l.ok(append(trainInto("m", "--epochs", "1", "--window-ms", ms), more...)...)
+	}
+	train("27")
+	// As PyTorch saves a model: with its metadata, and no checksum.
+	tuned := strings.NewReplacer("handeye_checksum", "another_metadata", "handeye-sha256", "something-else").Replace(l.read("m/model-27ms.safetensors"))
+	l.write("m/model-27ms.safetensors", tuned)
+	train("53")
+	if l.read("m/lstm-kept-1/model-27ms.safetensors") != tuned {
+		t.Error("a tuned model was overwritten")
+	}
+
+	model, errors := l.read("m/model-53ms.safetensors"), l.read("m/lstm-errors.csv")
+	l.remove("m/checkpoint-53ms.safetensors")
+	train("27")
+	if l.read("m/model-53ms.safetensors") != model || l.read("m/lstm-kept-2/lstm-errors.csv") != errors || !l.exists("m/lstm-kept-2/lstm-fig5-rmse-53ms.svg") {
+		t.Error("a window with no checkpoint lost its results")
+	}
+
+	l.write("m/lstm-fig4-windows.svg", "edited")
+	l.write("m/lstm-fig4-for-the-paper.svg", "mine")
+	train("27", "--restart")
+	l.holds("m/lstm-kept-3/lstm-fig4-windows.svg", "edited")
+	l.holds("m/lstm-fig4-for-the-paper.svg", "mine")
+}

@@ -1,10 +1,12 @@
-// Package results keeps a command's output in a folder, so that no fault spoils an earlier run's files, and no mixture
-// of two runs passes for one.
+// Package results keeps a command's output in a folder, so that no fault spoils an earlier run's files, no mixture
+// of two runs passes for one, and nothing that a user made or edited is lost.
 package results
 
 import (
+	"bufio"
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -12,8 +14,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
-	"strings"
 
 	"github.com/gofrs/flock"
 	"golang.org/x/sync/errgroup"
@@ -35,17 +35,19 @@ func Text(name, text string) File {
 	}}
 }
 
-// Folder is one that this process alone may write such results to. Their names begin with a prefix, so that no other
-// file is ever replaced.
+// Folder is one that this process alone may write such results to. Their names begin with a prefix.
 type Folder struct {
-	Path   string
-	prefix string
-	lock   *flock.Flock
+	Path     string
+	prefix   string
+	lock     *flock.Flock
+	messages io.Writer
+	// kept is the folder of what was set aside, once there is any.
+	kept string
 }
 
 // Open makes the folder if need be, and fails at once if it cannot be written to.
-func Open(path, prefix string) (*Folder, error) {
-	f := &Folder{Path: path, prefix: prefix}
+func Open(path, prefix string, messages io.Writer) (*Folder, error) {
+	f := &Folder{Path: path, prefix: prefix, messages: messages}
 	if err := os.MkdirAll(path, 0o777); err != nil {
 		return nil, f.explain(err)
 	}
@@ -86,67 +88,70 @@ func (f *Folder) Put(file File) error {
 	return f.explain(disk.Replace(filepath.Join(f.Path, file.Name), file.Write))
 }
 
-const mark = "INCOMPLETE.txt"
+// Mark, after the prefix, names the file that MarkIncomplete leaves.
+const Mark = "INCOMPLETE.txt"
 
 // MarkIncomplete warns, until Replace has succeeded, that the folder's files may not belong together.
 func (f *Folder) MarkIncomplete() error {
-	return f.Put(Text(f.prefix+mark, "handeye has not finished writing here. Each file is whole, but some may be missing or from an earlier run.\n"+
+	return f.Put(Text(f.prefix+Mark, "handeye has not finished writing here. Each file is whole, but some may be missing or from an earlier run.\n"+
 		"If it is not still running, give the same command again.\n"))
 }
 
-// Replace writes every file before it puts any in place, and then removes those that only an earlier Replace wrote.
+// Discard clears the folder of the last Replace's files, and leaves it marked incomplete.
+func (f *Folder) Discard() error {
+	if err := f.MarkIncomplete(); err != nil {
+		return err
+	}
+	return f.explain(f.vacate(nil))
+}
+
+// Replace writes every file before it puts any in place of an earlier Replace's.
 func (f *Folder) Replace(ctx context.Context, files []File) error {
-	err := f.writeDrafts(ctx, files)
+	fresh, err := f.writeDrafts(ctx, files)
 	if ctx.Err() != nil {
 		return fmt.Errorf("stopped before any %s* file in %s was replaced", f.prefix, f.Path)
 	} else if err != nil {
 		return f.explain(err)
 	}
-	var names []string
-	for _, file := range files {
-		names = append(names, file.Name)
-	}
-	listed, _ := disk.ReadFile(f.hidden("files"), 16<<20) // a new folder has no list
-	slices.Sort(names)
-	stale := slices.DeleteFunc(strings.Fields(string(listed)), func(name string) bool {
-		_, renewed := slices.BinarySearch(names, name)
-		return renewed || name != filepath.Base(name)
-	})
 	if err := f.MarkIncomplete(); err != nil {
 		return err
 	}
-	return f.explain(f.swap(stale, names))
+	return f.explain(f.swap(fresh))
 }
 
-func (f *Folder) writeDrafts(ctx context.Context, files []File) error {
+func (f *Folder) writeDrafts(ctx context.Context, files []File) (ledger, error) {
 	writers, stopped := errgroup.WithContext(ctx)
 	writers.SetLimit(min(runtime.GOMAXPROCS(0), 8)) // a figure's pixels take tens of megabytes
+	entries := make([]entry, len(files))
 	for i := 0; i < len(files) && stopped.Err() == nil; i++ {
 		writers.Go(func() error {
 			draft, err := os.Create(filepath.Join(f.hidden("drafts"), files[i].Name))
 			if err != nil {
 				return err
 			}
-			return cmp.Or(files[i].Write(draft), draft.Sync(), draft.Close())
+			hash := sha256.New()
+			out := bufio.NewWriterSize(io.MultiWriter(draft, hash), 64<<10)
+			err = cmp.Or(files[i].Write(out), out.Flush(), draft.Sync(), draft.Close())
+			entries[i] = entry{fmt.Sprintf("%x", hash.Sum(nil)), files[i].Name}
+			return err
 		})
 	}
-	return writers.Wait()
+	err, fresh := writers.Wait(), ledger{}
+	for _, e := range entries {
+		fresh[e] = true
+	}
+	return fresh, err
 }
 
-func (f *Folder) swap(stale, names []string) error {
-	for _, name := range stale {
-		if err := os.Remove(f.shown(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-	}
-	if err := disk.WriteFile(f.hidden("files"), []byte(strings.Join(names, "\n"))); err != nil {
+func (f *Folder) swap(fresh ledger) error {
+	if err := f.vacate(fresh); err != nil {
 		return err
 	}
-	for _, name := range names {
-		if err := os.Rename(filepath.Join(f.hidden("drafts"), name), f.shown(name)); err != nil {
+	for e := range fresh {
+		if err := os.Rename(filepath.Join(f.hidden("drafts"), e.name), f.shown(e.name)); err != nil {
 			return err
 		}
 	}
 	disk.SyncFolder(f.Path)
-	return os.Remove(f.shown(mark))
+	return os.Remove(f.shown(Mark))
 }

@@ -68,6 +68,9 @@ func ReadArchive(content []byte) (*Archive, error) {
 	return a, err
 }
 
+// Sealed reports whether a file that was read has a checksum, and so is as handeye wrote it.
+func (a *Archive) Sealed() bool { return a.Metadata[checksumKey] != "" }
+
 // Write writes the file, with a checksum.
 func (a *Archive) Write(out io.Writer) error {
 	metadata := maps.Clone(a.Metadata)

@@ -10,12 +10,11 @@ import (
 	"strings"
 
 	"handeye/internal/disk"
+	"handeye/internal/results"
 )
 
-const (
-	mostPictures     = 20
-	largestModelFile = 4 << 20
-)
+// mostModelBytes is for all of a folder's figures. Each window's take about 100 kB.
+const mostModelBytes = 64 << 20
 
 // picture is a figure from a file. A browser runs nothing in an image, whatever the file holds.
 type picture struct {
@@ -28,23 +27,25 @@ func modelSection(folder string) (*section, error) {
 	if folder == "" {
 		return nil, nil
 	}
-	results, err := disk.ReadFile(filepath.Join(folder, "lstm-results.txt"), largestModelFile)
+	summary, err := disk.ReadFile(filepath.Join(folder, "lstm-results.txt"), mostModelBytes)
 	if err != nil {
 		return nil, fmt.Errorf("%s has no results of training (%w): give --model a folder in which `handeye train` has finished", folder, err)
 	}
-	s := &section{Title: "LSTM model", Subtitle: "From a folder that training wrote, and of the throws that it was given.", Simulated: strings.Contains(string(results), "SIMULATED")}
+	if _, err := os.Stat(filepath.Join(folder, "lstm-"+results.Mark)); err == nil {
+		return nil, fmt.Errorf("training has not finished in %s, so its figures may be an earlier run's: wait for it, or give that `handeye train` command again", folder)
+	}
+	s := &section{Title: "LSTM model", Subtitle: "From a folder that training wrote, and of the throws that it was given.", Simulated: strings.Contains(string(summary), "SIMULATED")}
 	p := s.part("Prediction through the blank")
-	p.Blocks = append(p.Blocks, block{Listing: &listing{"Errors on the test throws", string(results), true}})
+	p.Blocks = append(p.Blocks, block{Listing: &listing{"Errors on the test throws", string(summary), true}})
 	names, _ := fs.Glob(os.DirFS(folder), "lstm-fig*.svg") // the pattern is well formed
-	if len(names) > mostPictures {
-		return nil, fmt.Errorf("%s has over %d figures, which is more than training writes: move the others away", folder, mostPictures)
-	} else if len(names) == 0 {
+	if len(names) == 0 {
 		p.say("The folder has no figures as SVG.")
 	}
+	room := int64(mostModelBytes)
 	for _, name := range names {
-		drawing, err := disk.ReadFile(filepath.Join(folder, name), largestModelFile)
-		if err != nil {
-			return nil, fmt.Errorf("%w: a figure that training wrote is a file of at most %d MiB, so move this one away", err, largestModelFile>>20)
+		drawing, err := disk.ReadFile(filepath.Join(folder, name), room)
+		if room -= int64(len(drawing)); err != nil {
+			return nil, fmt.Errorf("%w: training's figures are files of at most %d MiB together, so move this one away", err, mostModelBytes>>20)
 		}
 		number, about, _ := strings.Cut(strings.TrimSuffix(strings.TrimPrefix(name, "lstm-fig"), ".svg"), "-")
 		p.Blocks = append(p.Blocks, block{Picture: &picture{

@@ -200,10 +200,16 @@ func TestAModelsFiguresComeInAsImages(t *testing.T) {
 	}
 	page, _ := os.ReadFile(filepath.Join(data, "report.html"))
 	says(t, string(page), `LSTM model <span class="badge">SIMULATED`, "Figure 4: error", ";base64,PHN2Zy8")
-	if err := os.Truncate(filepath.Join(model, "lstm-fig4-error.svg"), largestModelFile+1); err != nil {
+	if err := os.Truncate(filepath.Join(model, "lstm-fig4-error.svg"), mostModelBytes+1); err != nil {
 		t.Fatal(err)
 	}
-	if err := Write(t.Context(), request, io.Discard, io.Discard); err == nil || !strings.Contains(err.Error(), "at most 4 MiB") {
+	if err := Write(t.Context(), request, io.Discard, io.Discard); err == nil || !strings.Contains(err.Error(), "at most 64 MiB") {
 		t.Errorf("with a huge figure: %v", err)
+	}
+	if err := os.WriteFile(filepath.Join(model, "lstm-INCOMPLETE.txt"), nil, 0o666); err != nil {
+		t.Fatal(err)
+	}
+	if err := Write(t.Context(), request, io.Discard, io.Discard); err == nil || !strings.Contains(err.Error(), "has not finished") {
+		t.Errorf("with a mixture of two runs: %v", err)
 	}
 }

@@ -32,11 +32,13 @@ func figures(results []*result, simulated bool) []analysis.Figure {
 	all := []analysis.Figure{figure("fig4-windows", 1, 12, 8, func() []*plot.Plot { return []*plot.Plot{windowsPanel(results)} })}
 	for _, r := range results {
 		all = append(all,
-			figure(fmt.Sprintf("fig5-rmse-%dms", milliseconds(r.Frames)), 1, 10, 6.5, r.rmsePanels),
+			figure(rmseFigure(r.Frames), 1, 10, 6.5, r.rmsePanels),
 			figure(fmt.Sprintf("fig6-ablation-%dms", milliseconds(r.Frames)), 3, 7.5, 9, r.ablationPanels))
 	}
 	return all
 }
+
+func rmseFigure(frames int) string { return fmt.Sprintf("fig5-rmse-%dms", milliseconds(frames)) }
 
 func distancePanel(title, up string) *plot.Plot {
 	p := analysis.NewPlot(title, "Prediction distance (ms)", up)

@@ -2,12 +2,14 @@ package training
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"handeye/internal/disk"
@@ -84,8 +86,12 @@ func ModelSetting(path, protocolPath string) (string, error) {
 
 const runKey = "run"
 
-// maxArchiveBytes is several times a checkpoint, which is larger than a model.
-const maxArchiveBytes = 16 << 20
+const (
+	// maxArchiveBytes is several times a checkpoint, which is larger than a model.
+	maxArchiveBytes = 16 << 20
+	// maxTestBytes is above the test part of the largest study.
+	maxTestBytes = 256 << 20
+)
 
 const startAfresh = "name another folder with --out, or add --restart to discard every model in this one"
 
@@ -125,29 +131,51 @@ func (j *job) checkFolder() error {
 			}
 		}
 	}
+	// The tables are written anew from the checkpoints, and those of a window that has none took hours.
+	written := j.out.Written()
+	for frames := 1; frames <= features.MaxFrames; frames++ {
+		isOwn := func(name string) bool { return strings.HasPrefix(name, rmseFigure(frames)+".") }
+		if slices.ContainsFunc(written, isOwn) && !has(j.Folder, checkpointFile, frames) {
+			return j.out.Disown()
+		}
+	}
 	return nil
 }
 
 // discard takes the checkpoints last, so that a folder which was half emptied can still be trained on.
 func (j *job) discard() error {
-	if err := j.out.MarkIncomplete(); err != nil {
+	if err := j.out.Discard(); err != nil {
 		return err
 	}
-	names, _ := fs.Glob(os.DirFS(j.Folder), analysisPrefix+"fig[456]-*") // the pattern is well formed
 	for _, kind := range []string{testFile, modelFile, checkpointFile} {
 		for _, frames := range windowsWith(j.Folder, kind) {
-			names = append(names, windowName(kind, frames))
-		}
-	}
-	for _, name := range names {
-		if err := os.Remove(filepath.Join(j.Folder, name)); err != nil {
-			return err
+			if err := j.spare(kind, frames); err != nil {
+				return err
+			}
+			if err := os.Remove(windowPath(j.Folder, kind, frames)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return err
+			}
 		}
 	}
 	return nil
 }
 
+// spare sets aside a file that is not as handeye wrote it, such as a model that was tuned in PyTorch.
+func (j *job) spare(kind string, frames int) error {
+	content, err := disk.ReadFile(windowPath(j.Folder, kind, frames), maxTestBytes)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if archive, err := lstm.ReadArchive(content); err == nil && archive.Sealed() {
+		return nil
+	}
+	return j.out.SetAside(windowName(kind, frames))
+}
+
 func (j *job) put(kind string, w *window, write func(io.Writer) error) error {
+	if err := j.spare(kind, w.Frames); err != nil {
+		return err
+	}
 	return j.out.Put(results.File{Name: windowName(kind, w.Frames), Write: write})
 }
 

@@ -87,7 +87,7 @@ func (j *job) testArchive(w *window, predictions [][]lstm.Output) *lstm.Archive 
 	return a
 }
 
-// analysisPrefix begins the name of every table and figure, so that no other file in the folder is ever replaced.
+// analysisPrefix begins the name of every table and figure.
 const analysisPrefix = "lstm-"
 
 func (j *job) saveAnalyses(ctx context.Context, judged []*result) (string, error) {

@@ -99,7 +99,7 @@ func Train(ctx context.Context, study *Study, options Options) (summary string, 
 	if err := j.checkLongest(slices.Max(asked)); err != nil {
 		return "", err
 	}
-	if j.out, err = results.Open(j.Folder, analysisPrefix); err != nil {
+	if j.out, err = results.Open(j.Folder, analysisPrefix, j.Messages); err != nil {
 		return "", err
 	}
 	defer j.out.Close()

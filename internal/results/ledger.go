@@ -1,0 +1,115 @@
+package results
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"handeye/internal/disk"
+)
+
+// entry is a file as Replace wrote it. No other content is ever removed.
+type entry struct{ sum, name string }
+
+// ledger is kept in the folder. One that is lost or damaged only has more files set aside.
+type ledger map[entry]bool
+
+func (f *Folder) readLedger() ledger {
+	listed, _ := disk.ReadFile(f.hidden("files"), 64<<20) // a new folder has none
+	written := ledger{}
+	for line := range strings.Lines(string(listed)) {
+		if sum, name, _ := strings.Cut(strings.TrimSpace(line), " "); name == filepath.Base(name) {
+			written[entry{sum, name}] = true
+		}
+	}
+	return written
+}
+
+func (f *Folder) writeLedger(written ledger) error {
+	var lines []string
+	for e := range written {
+		lines = append(lines, e.sum+" "+e.name+"\n")
+	}
+	slices.Sort(lines)
+	return disk.WriteFile(f.hidden("files"), []byte(strings.Join(lines, "")))
+}
+
+func (l ledger) names() (names []string) {
+	for e := range l {
+		names = append(names, e.name)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
+}
+
+// Written lists the files of the last Replace.
+func (f *Folder) Written() []string { return f.readLedger().names() }
+
+// Disown has the next Replace set every earlier file aside, as it does a user's.
+func (f *Folder) Disown() error {
+	disowned := ledger{}
+	for _, name := range f.Written() {
+		disowned[entry{"disowned", name}] = true
+	}
+	return f.explain(f.writeLedger(disowned))
+}
+
+// vacate removes what was written before or is about to be, and sets aside anything else that has such a name.
+func (f *Folder) vacate(fresh ledger) error {
+	known := f.readLedger()
+	maps.Copy(known, fresh)
+	for _, name := range known.names() {
+		info, err := os.Lstat(f.shown(name))
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			continue
+		case err == nil && info.Mode().IsRegular() && known[entry{sumOf(f.shown(name)), name}]:
+			err = os.Remove(f.shown(name))
+		case err == nil:
+			err = f.setAside(f.prefix + name)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return f.writeLedger(fresh)
+}
+
+// sumOf is no checksum at all for a file that cannot be read.
+func sumOf(path string) string {
+	hash := sha256.New()
+	file, err := os.Open(path)
+	if err == nil {
+		_, err = io.Copy(hash, file)
+		_ = file.Close()
+	}
+	if err != nil {
+		return "not read"
+	}
+	return fmt.Sprintf("%x", hash.Sum(nil))
+}
+
+// SetAside moves a file, named with no prefix added, into a folder where nothing is ever replaced.
+func (f *Folder) SetAside(name string) error { return f.explain(f.setAside(name)) }
+
+func (f *Folder) setAside(name string) error {
+	for n := 1; f.kept == ""; n++ {
+		path := f.shown(fmt.Sprint("kept-", n))
+		if err := os.Mkdir(path, 0o777); err == nil {
+			f.kept = path
+		} else if !errors.Is(err, fs.ErrExist) {
+			return err
+		}
+	}
+	err := disk.Rename(filepath.Join(f.Path, name), filepath.Join(f.kept, name))
+	if err == nil {
+		fmt.Fprintf(f.messages, "%s was edited or cannot be made again here, so it is kept in %s\n", name, f.kept)
+	}
+	return err
+}
