@@ -60,16 +60,25 @@ func (p *page) do(steps ...chromedp.Action[chromedp.Void]) {
 	}
 }
 
+// open loads a page afresh, even if only the part after the # differs.
 func (p *page) open(url string) {
 	p.t.Helper()
-	p.do(chromedp.Navigate("about:blank"), chromedp.Navigate(url))
-	// Navigate can take the blank page's load for this one's. Until the page is there, asking may also fail.
-	loaded := chromedp.Evaluate[bool]("location.href != 'about:blank' && document.readyState == 'complete'")
+	p.goTo("about:blank", "location.href == 'about:blank'")
+	p.goTo(url, "location.href != 'about:blank'")
+}
+
+// goTo does not trust Navigate, which can take the last page's load or a change of its link for this one's.
+func (p *page) goTo(url, arrived string) {
+	p.t.Helper()
+	loaded := chromedp.Evaluate[bool](arrived + " && document.readyState == 'complete'")
+	err := chromedp.Do(p.ctx, chromedp.Navigate(url))
 	for deadline := time.Now().Add(patience); ; time.Sleep(10 * time.Millisecond) {
-		if done, err := chromedp.Run(p.ctx, loaded); done {
+		if done, _ := chromedp.Run(p.ctx, loaded); done { // until the page is there, asking may fail
 			return
 		} else if time.Now().After(deadline) {
 			p.t.Fatalf("%s did not load: %v", url, err)
+		} else if err != nil {
+			err = chromedp.Do(p.ctx, chromedp.Navigate(url))
 		}
 	}
 }

@@ -2,7 +2,8 @@ package main
 
 import (
 	"fmt"
-	"os"
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -59,30 +60,19 @@ func TestASimulatedCatcherGivesEveryTableAndVerifies(t *testing.T) {
 	l.ok("verify", catchingSession)
 }
 
-func TestAKilledCatchingSessionResumesWithEveryThrowOnce(t *testing.T) {
+func TestACrashedCatchingSessionResumesWithEveryThrowOnce(t *testing.T) {
 	l := newTestLab(t)
-	simulate := func(data string) []string {
-		return []string{"simulate", "catching", "--participant", "sim", "--data", data, "--seed", "5"}
-	}
-	p := l.start(simulate("data")...)
-	p.until("some throws", func() bool {
-		text, _ := os.ReadFile(l.path(catchingSession + "/trials.csv")) // it does not exist at first
-		return strings.Count(string(text), "\n") > 25
-	})
-	p.kill()
-	saved := l.read(catchingSession + "/trials.csv")
+	l.ok("simulate", "catching", "--participant", "sim", "--data", "data", "--seed", "5")
+	whole := l.table(catchingSession + "/trials.csv")
+	l.crashHalfWay(catchingSession)
 	l.ok("resume", catchingSession)
 	l.ok("verify", catchingSession)
-	if all := l.read(catchingSession + "/trials.csv"); !strings.HasPrefix(all, saved) {
-		t.Error("rows from before the kill have changed")
-	}
 
 	stand := throwsThatStand(l)
-	l.ok(simulate("whole")...)
-	for _, want := range l.table("whole/sim/catching-01/trials.csv") {
+	for _, want := range whole {
 		got := stand[want["planned"]]
 		if want["practice"] == "0" && (got["pre_blank_ms"] != want["pre_blank_ms"] || got["attempt"] == want["attempt"] && got["launch_x_m"] != want["launch_x_m"]) {
-			t.Fatalf("after the kill a throw is %v, want %v", got, want)
+			t.Fatalf("after the crash a throw is %v, want %v", got, want)
 		}
 	}
 	trials := l.table(catchingSession + "/trials.csv")
@@ -91,7 +81,7 @@ func TestAKilledCatchingSessionResumesWithEveryThrowOnce(t *testing.T) {
 			t.Errorf("the new sitting kept the old calibration: %v", r)
 		}
 	}
-	if trials[len(trials)-1]["sitting"] != "2" {
-		t.Skip("the session ended before it could be killed")
+	if kept := slices.Index(column(trials, "sitting"), "2"); kept < 25 || !slices.EqualFunc(trials[:kept], whole[:kept], maps.Equal) {
+		t.Errorf("of %d rows from before the crash, some have changed", kept)
 	}
 }

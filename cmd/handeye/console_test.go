@@ -8,6 +8,7 @@ import (
 	"math"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp/kb"
 
@@ -17,10 +18,20 @@ import (
 	"handeye/units"
 )
 
+// command types a button's shortcut until it has had its effect. A page that has heard nothing for some seconds, as
+// on a loaded machine, ignores it.
+func (p *page) command(key, effect string) {
+	p.t.Helper()
+	p.ask("(window.clicked = false, addEventListener('click', () => { window.clicked = true }, {once: true}))")
+	for deadline := time.Now().Add(patience); p.ask("clicked") != "true" && time.Now().Before(deadline); {
+		p.keys(key)
+	}
+	p.until("%s", effect)
+}
+
 func (p *page) confirm(key string) {
 	p.t.Helper()
-	p.keys(key)
-	p.until("$('confirm').open")
+	p.command(key, "$('confirm').open")
 	p.keys("\t" + kb.Enter)
 }
 
@@ -28,8 +39,7 @@ func TestTheConsoleFollowsAndSteersASession(t *testing.T) {
 	l := newTestLab(t)
 	const session, note = "data/P/pointing-01", `She sneezed; <b onclick="x">stop</b> & pause =1+1`
 	person, tab := l.seat(), newPage(t)
-	// The target stays up, and the deadline is far off, so that a slow machine changes nothing.
-	l.write("pointing.toml", "task = 'pointing'\ntimeline = { target_off_ms = 1500, deadline_ms = 59000, give_up_ms = 60000 }\ndesign.weights = [0, 0, 1, 0, 0]")
+	l.write("pointing.toml", unhurriedPointing)
 	p := l.start("run", "pointing.toml", "--participant", "P", "--data", "data", "--trials", "5", "--override", "sync")
 	tab.open(p.address())
 	tab.shows("scene", "instructions")
@@ -41,8 +51,8 @@ func TestTheConsoleFollowsAndSteersASession(t *testing.T) {
 	target := person.PressUntil(robot.Space, "the target", showsDot(8))
 	tab.keys("n" + note + kb.Enter)
 	tab.shows("log", note+" (saved with the next trial)")
-	tab.keys(kb.Escape + "p")
-	tab.shows("state", "Pausing after this trial")
+	tab.keys(kb.Escape)
+	tab.command("p", "$('state').textContent == 'Pausing after this trial'")
 	person.Click(300, (target.Min.Y+target.Max.Y)/2)
 	tab.until("$('state').textContent == 'Paused' && !!document.querySelector('#log .saved') && !document.querySelector('#log b')")
 	for id, want := range map[string]string{"done": "1 of 5", "score": "400", "rate": "100%", "line": "1/5 hit"} {
@@ -52,8 +62,7 @@ func TestTheConsoleFollowsAndSteersASession(t *testing.T) {
 	restore := person.TakeFocus()
 	tab.shows("alerts", "LOST window")
 	tab.until("document.body.classList.contains('alarm') && document.title.startsWith('⚠')")
-	tab.keys("g")
-	tab.shows("state", "once every device is back")
+	tab.command("g", "$('state').textContent.includes('once every device is back')")
 	restore()
 	person.Await("the fixation dot", showsDot(-4))
 
@@ -132,10 +141,11 @@ func TestTheConsoleShowsCatchingAndRecalibratesGaze(t *testing.T) {
 	l.seat()
 	l.write("quick.toml", `task = "catching"
 timing = {pre_blank_ms = [600], post_blank_ms = [300], trial_ms = 2000}
+plan = {repetitions = 500, rest_every = 0}
 tracking.max_gap_ms = 500
-calibration = {distance_m = [2], settle_ms = 400, sample_ms = 200, redo_above_deg = 10, max_redos = 0}`)
+calibration = {every = 0, distance_m = [2], settle_ms = 400, sample_ms = 200, redo_above_deg = 10, max_redos = 0}`)
 	tab := newPage(t)
-	p := l.start("run", "quick.toml", "--simulate", "--participant", "P", "--data", "data", "--trials", "15", "--override", "sync")
+	p := l.start("run", "quick.toml", "--simulate", "--participant", "P", "--data", "data", "--trials", "500", "--override", "sync")
 	tab.open(p.address())
 	tab.shows("log", "Calibration 1")
 	tab.until("parseInt($('done').textContent) > 0")
@@ -146,7 +156,7 @@ calibration = {distance_m = [2], settle_ms = 400, sample_ms = 200, redo_above_de
 	tab.confirm("s")
 	p.succeeds()
 	l.ok("verify", "data/P/quick-01")
-	if rows := l.table("data/P/quick-01/calibrations.csv"); len(rows) != 2 || rows[1].number(t, "after_throws") >= 15 {
+	if rows := l.table("data/P/quick-01/calibrations.csv"); len(rows) != 2 || rows[1].number(t, "after_throws") == 0 {
 		t.Errorf("the calibrations are %v", rows)
 	}
 }
@@ -155,7 +165,7 @@ func TestReplayInAWindowShowsTheJournalledScenes(t *testing.T) {
 	l := newTestLab(t)
 	person := l.seat()
 	l.write("pointing.toml", "task = 'pointing'\ntimeline.target_off_ms = 1500\ndesign.weights = [0, 0, 1, 0, 0]")
-	if p := l.start("simulate", "pointing.toml", "--participant", "P", "--data", "data", "--trials", "30", "--rig", "rig.toml"); p.wait() != 0 || strings.Contains(p.stderr.String(), "http") {
+	if p := l.start("simulate", "pointing.toml", "--participant", "P", "--data", "data", "--trials", "30", "--seed", "1", "--rig", "rig.toml"); p.wait() != 0 || strings.Contains(p.stderr.String(), "http") {
 		t.Fatalf("simulate failed, or started a console:\n%s", &p.stderr)
 	}
 	l.refuses("--speed must be from 0.1 to 10", "replay", "data/P/pointing-01", "--window", "--speed", "20")

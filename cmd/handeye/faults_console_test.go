@@ -14,6 +14,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"testing"
 
@@ -53,15 +54,19 @@ func TestFaultBrowsersStallAndFlood(t *testing.T) {
 			return response.StatusCode
 		}
 		var flood sync.WaitGroup
+		var noted atomic.Bool
 		for _, request := range [][3]string{{http.MethodGet, "console.js"}, {http.MethodPost, "api/command", `{"kind": "remark", "text": "flood"}`}} {
 			flood.Go(func() {
-				for answered := true; answered; {
-					answered = send(request[0], request[1], request[2]) != 0
+				for status := -1; status != 0; {
+					if status = send(request[0], request[1], request[2]); status == http.StatusNoContent {
+						noted.Store(true)
+					}
 				}
 			})
 		}
 		defer flood.Wait()
 		defer stop()
+		p.until("a note to be taken", noted.Load)
 		trials := finished(p) + 2
 		p.says("p_hit", trials)
 		if status := send(http.MethodPost, "api/command", `{"kind": "stop"}`); status != http.StatusNoContent {

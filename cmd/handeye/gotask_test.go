@@ -25,15 +25,8 @@ func TestATaskInAModuleOfItsOwnGetsTheWholeSessionMachinery(t *testing.T) {
 	}
 
 	const session = "data/s/corsi-01"
-	corsi("simulate", "corsi.toml", "--participant", "s", "--data", "data", "--set", "trials=8").succeeds()
-	// A journal cut in half is what a crash leaves.
-	journal := l.read(session + "/journal")
-	l.write(session+"/journal", journal[:len(journal)/2])
-	for _, name := range []string{"session.json", "trials.csv"} {
-		if err := os.Remove(l.path(session + "/" + name)); err != nil {
-			t.Fatal(err)
-		}
-	}
+	corsi("simulate", "corsi.toml", "--participant", "s", "--data", "data", "--seed", "1", "--set", "trials=8").succeeds()
+	l.crashHalfWay(session)
 	corsi("resume", session).succeeds()
 	if proof := corsi("verify", session).succeeds(); !strings.Contains(proof, "Trials: 8; sittings: 2") {
 		t.Errorf("verify says: %s", proof)

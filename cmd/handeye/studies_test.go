@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"image"
 	"image/color"
 	"image/png"
@@ -36,6 +37,16 @@ func (l *lab) picture(name string) image.Image {
 		l.t.Fatal(err)
 	}
 	return picture
+}
+
+// crashHalfWay leaves of a session what a crash might: half of its journal, and nothing that derives from it.
+func (l *lab) crashHalfWay(session string) {
+	l.t.Helper()
+	journal := l.read(session + "/journal")
+	if err := errors.Join(os.RemoveAll(l.path(session)), os.Mkdir(l.path(session), 0o777)); err != nil {
+		l.t.Fatal(err)
+	}
+	l.write(session+"/journal", journal[:len(journal)/2])
 }
 
 func TestTheChoiceExampleScoresKeysByTheirSide(t *testing.T) {
@@ -76,7 +87,7 @@ func TestTheRewardsExampleAddsBothCirclesAndBalancesItsBlocks(t *testing.T) {
 	}
 	orders := map[string]bool{}
 	for _, participant := range strings.Split("abcdef", "") {
-		l.ok("simulate", "rewards.toml", "--participant", participant, "--data", "six", "--set", "design.repeats=1", "--set", "design.blocks=1")
+		l.ok("simulate", "rewards.toml", "--participant", participant, "--data", "six", "--seed", "1", "--set", "design.repeats=1", "--set", "design.blocks=1")
 		orders[strings.Join(slices.Compact(column(l.table("six/"+participant+"/rewards-01/trials.csv"), "penalty")), " ")] = true
 	}
 	if len(orders) != 6 {
@@ -164,13 +175,11 @@ func TestASessionResumesWithoutTheFilesThatItsProtocolNamed(t *testing.T) {
 	}
 
 	const session = "data/s/things-01"
-	l.ok("simulate", "study/things.toml", "--participant", "s", "--data", "data", "--hand", "left")
-	want, journal := l.table(session+"/trials.csv"), l.read(session+"/journal")
-	l.write(session+"/journal", journal[:len(journal)/2])
-	for _, name := range []string{"study", session + "/session.json", session + "/trials.csv"} {
-		if err := os.RemoveAll(l.path(name)); err != nil {
-			t.Fatal(err)
-		}
+	l.ok("simulate", "study/things.toml", "--participant", "s", "--data", "data", "--hand", "left", "--seed", "1")
+	want := l.table(session + "/trials.csv")
+	l.crashHalfWay(session)
+	if err := os.RemoveAll(l.path("study")); err != nil {
+		t.Fatal(err)
 	}
 	l.ok("resume", session)
 	l.ok("verify", session)
@@ -216,5 +225,5 @@ func TestTheTutorialsStudyRuns(t *testing.T) {
 			t.Fatalf("the tutorial has %q, but check says:\n%s", line, page)
 		}
 	}
-	l.ok("simulate", "stroop.toml", "--participant", "test", "--data", "trial-runs")
+	l.ok("simulate", "stroop.toml", "--participant", "test", "--data", "trial-runs", "--seed", "1")
 }

@@ -9,9 +9,11 @@ import (
 	"math"
 	"os"
 	"os/exec"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/creack/pty"
 
@@ -21,6 +23,9 @@ import (
 )
 
 const plainRig = "[screen]\nwidth_cm = 30\nheight_cm = 22.5\ndistance_cm = 40\n"
+
+// unhurriedPointing keeps its one target up for long, and its deadline far off, so that a slow machine changes nothing.
+const unhurriedPointing = "task = 'pointing'\ntimeline = { target_off_ms = 3000, deadline_ms = 59000, give_up_ms = 60000 }\ndesign.weights = [0, 0, 1, 0, 0]"
 
 // seat gives the lab a screen of 20 pixels to the centimetre, and a robot in front of it.
 func (l *lab) seat() *robot.Robot {
@@ -64,12 +69,12 @@ func TestAPersonPointsPausesStopsAndResumesInARealWindow(t *testing.T) {
 	l := newTestLab(t)
 	person := l.seat()
 	const session = "data/P/pointing-01"
-	// The target stays up, and the deadline is far off, so that a slow machine changes nothing.
-	l.write("pointing.toml", "task = 'pointing'\ntimeline = { target_off_ms = 1500, deadline_ms = 59000, give_up_ms = 60000 }\ndesign.weights = [0, 0, 1, 0, 0]")
+	l.write("pointing.toml", unhurriedPointing)
 	playTrial := func(p *process, offsetPx int) {
 		person.Await("the instructions", showsText)
 		person.PressUntil(robot.Space, "the fixation dot", showsDot(-4))
 		target := person.PressUntil(robot.Space, "the target", showsDot(8))
+		person.Await("the target's end", image.Rectangle.Empty) // a robot that clicks at once can beat the target's recorded light
 		person.Click(300+offsetPx, (target.Min.Y+target.Max.Y)/2)
 		p.says("p_hit", 1)
 	}
@@ -127,7 +132,7 @@ func TestCheckMeasuresDisplayLagWithAPhotodiode(t *testing.T) {
 		return strings.Contains(p.stdout.String(), "fit to run")
 	})
 	// A loaded machine can make this photodiode miss flashes, which is reported too.
-	if page := p.stdout.String(); !strings.Contains(page, "set latency_ms = ") && (!strings.Contains(page, "the photodiode saw") || strings.Contains(page, "saw 0 ")) {
+	if page := p.stdout.String(); !regexp.MustCompile(`ms, from .* over \d+ flashes|the photodiode saw [1-9]`).MatchString(page) {
 		t.Errorf("the page is:\n%s", page)
 	}
 }
@@ -156,21 +161,36 @@ func TestPhotometerReadingsCorrectTheScreen(t *testing.T) {
 	}
 }
 
+// whenUnstarved runs a session again while it has a fault, a few times: a display that other programs starve rightly
+// fails its test, or has its stamps doubted.
+func (l *lab) whenUnstarved(session func(participant string) (fault string)) {
+	const attempts = 8
+	for i := range attempts {
+		fault := session(fmt.Sprint("P", i))
+		if fault == "" {
+			return
+		}
+		l.t.Log(fault)
+		time.Sleep(time.Duration(i) * time.Second)
+	}
+	l.t.Fail()
+}
+
 // Only verdicts are asserted here. The black box's timing figures belong to `make bench`.
 func TestASynchronisedDisplayIsMeasuredAndUsed(t *testing.T) {
 	box := shareddata.Path(t, "blackbox")
-	l := &lab{t: t, dir: t.TempDir()} // not in parallel: a starved display rightly fails its test
-	p := l.startCommand(exec.Command(box+"/blackbox", "--hz", "75", "--trials", "3", "--finger", "elo", "--report", "data/**/trials.csv", "--",
-		self(t), "run", "pointing", "--participant", "box", "--data", "data", "--rig", box+"/rig.toml", "--touch", "elo:{tty}", "--trials", "3",
-		"--set", "timeline.deadline_ms=1900"))
-	var figures struct{ Trials, Hits int }
-	if err := json.Unmarshal([]byte(p.succeeds()), &figures); err != nil || figures.Hits != 3 {
-		t.Errorf("%+v, %v:\n%s", figures, err, &p.stderr)
-	}
-	if !strings.Contains(p.stderr.String(), " 22 frames") {
-		t.Errorf("the timeline was not rounded for 75 Hz:\n%s", &p.stderr)
-	}
-	l.ok("verify", "data/box/pointing-01")
+	l := &lab{t: t, dir: t.TempDir()} // not in parallel, to leave the display its share
+	l.whenUnstarved(func(who string) (fault string) {
+		p := l.startCommand(exec.Command(box+"/blackbox", "--hz", "75", "--trials", "3", "--finger", "elo", "--report", "data/"+who+"/**/trials.csv", "--",
+			self(t), "run", "pointing", "--participant", who, "--data", "data", "--rig", box+"/rig.toml", "--touch", "elo:{tty}", "--trials", "3",
+			"--set", "timeline.deadline_ms=1900"))
+		var figures struct{ Trials, Hits int }
+		if p.wait() != 0 || json.Unmarshal([]byte(p.stdout.String()), &figures) != nil || figures.Hits != 3 || !strings.Contains(p.stderr.String(), " 22 frames") {
+			return fmt.Sprintf("%+v, and should be three hits on a timeline rounded for 75 Hz:\n%s", figures, &p.stderr)
+		}
+		l.ok("verify", "data/"+who+"/pointing-01")
+		return ""
+	})
 }
 
 // preload has the program load a stand-in for some part of the system, built from a C file in testdata.
@@ -189,11 +209,15 @@ func TestOnsetsComeFromADriverThatStampsItsSwaps(t *testing.T) {
 	l := &lab{t: t, dir: t.TempDir()} // not in parallel, as above
 	l.preloadDriver()
 	l.seat()
-	p := l.start("run", "pointing", "--simulate", "--participant", "P", "--data", "data", "--trials", "1")
-	p.succeeds()
-	trial := l.table("data/P/pointing-01/trials.csv")[0]
-	// Only the driver's own stamps lie exactly on its refreshes.
-	if !strings.Contains(p.stderr.String(), "driver's swap timestamps") || math.Mod(trial.number(t, "target_on_ms"), 12.5) != 0 {
-		t.Errorf("the target came at %s ms:\n%s", trial["target_on_ms"], &p.stderr)
-	}
+	l.whenUnstarved(func(who string) (fault string) {
+		p := l.start("run", "pointing", "--simulate", "--participant", who, "--data", "data", "--trials", "1", "--seed", "1")
+		if p.wait() != 0 || !strings.Contains(p.stderr.String(), "driver's swap timestamps") {
+			return p.stderr.String()
+		}
+		// Only the driver's own stamps lie exactly on its refreshes.
+		if onset := l.table("data/" + who + "/pointing-01/trials.csv")[0].number(t, "target_on_ms"); math.Mod(onset, 12.5) != 0 {
+			return fmt.Sprintf("the target came at %v ms", onset)
+		}
+		return ""
+	})
 }

@@ -125,7 +125,7 @@ func TestImagesKeepTheirPixelsPlaceAndTransparency(t *testing.T) {
 	near(t, "its offset", got.centre.Sub(item.At).Length(), 0, 0.01)
 
 	scene := sceneOf(item, display.Item{Shape: display.Grating, Size: 5, Color: display.Grey, Wave: display.Wave{Period: 1, Contrast: 1}})
-	if count := testing.AllocsPerRun(10, func() { _ = c.renderer.Draw(scene, c.width, c.height) }); count != 0 {
+	if count := testing.AllocsPerRun(20, func() { _ = c.renderer.Draw(scene, c.width, c.height) }); count != 0 {
 		t.Errorf("a frame allocates %v times", count)
 	}
 	if item.Text = "absent"; c.renderer.Draw(sceneOf(item), c.width, c.height) == nil {

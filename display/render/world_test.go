@@ -155,7 +155,7 @@ func TestPanelShowsItemsWhereTheyBelong(t *testing.T) {
 		{Shape: display.Text, Size: 1.4, Color: display.White, Text: "Hold the button to see the ball, and let go to throw it.\nCaught 12 of 18"},
 	}
 	draw(scene)
-	if count := testing.AllocsPerRun(3, func() { _ = c.renderer.DrawEye(scene, view, pose) }); count != 0 {
+	if count := testing.AllocsPerRun(20, func() { _ = c.renderer.DrawEye(scene, view, pose) }); count != 0 {
 		t.Errorf("an eye allocates %v times", count)
 	}
 }
@@ -191,7 +191,7 @@ func TestWorldOnAScreenDoesNotAllocate(t *testing.T) {
 	scene := catchingScene()
 	scene.Items = []display.Item{{Shape: display.Text, At: units.Point{Y: 12}, Size: 1, Color: display.White, Text: "Caught 12 of 18"}}
 	c.draw(scene)
-	if count := testing.AllocsPerRun(3, func() { _ = c.renderer.Draw(scene, c.width, c.height) }); count != 0 {
+	if count := testing.AllocsPerRun(20, func() { _ = c.renderer.Draw(scene, c.width, c.height) }); count != 0 {
 		t.Errorf("a frame allocates %v times", count)
 	}
 	if c.renderer.Draw(roomWith(make([]display.Solid, display.MaxSolids+1)...), c.width, c.height) == nil {

@@ -313,7 +313,7 @@ stimuli.dot = { shape = "disc", size_deg = 1, velocity_deg_s = [1, 1], for_ms = 
 response.to = "dot"`, nil)
 	var stage protocol.Stage = idleStage{}
 	var tasks []protocol.Task
-	for range 6 {
+	for range 50 {
 		tasks = append(tasks, b.study.NewTask(b.plan))
 		tasks[len(tasks)-1].Begin(1, b.setup, stage)
 	}

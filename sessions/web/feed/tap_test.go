@@ -17,11 +17,7 @@ func shown() *journal.Step {
 
 func TestAnUnreadTapNeitherWaitsNorAllocatesNorLosesAFault(t *testing.T) {
 	tap, step := newTap(), shown()
-	if count := testing.AllocsPerRun(1, func() {
-		for range tapSlots / 3 {
-			tap.add(step)
-		}
-	}); count != 0 {
+	if count := testing.AllocsPerRun(routineSlots-1, func() { tap.add(step) }); count != 0 {
 		t.Errorf("%v allocations", count)
 	}
 	for range 10_000 {
