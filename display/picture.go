@@ -33,6 +33,7 @@ type Picture struct {
 	bounds image.Rectangle
 	// turn takes a place among the stored pixels to its place in the picture.
 	turn   f64.Aff3
+	format string
 	pixels func() (image.Image, error)
 }
 
@@ -48,7 +49,7 @@ func OpenPicture(file []byte, upright bool) (*Picture, error) {
 	case err != nil || min(config.Width, config.Height) < 1:
 		return nil, errDamagedPicture
 	}
-	p := &Picture{file: file, bounds: image.Rect(0, 0, config.Width, config.Height)}
+	p := &Picture{file: file, format: format, bounds: image.Rect(0, 0, config.Width, config.Height)}
 	p.pixels = sync.OnceValues(p.Decode)
 	if upright {
 		w, h := float64(config.Width), float64(config.Height)
@@ -62,6 +63,9 @@ func OpenPicture(file []byte, upright bool) (*Picture, error) {
 	}
 	return p, nil
 }
+
+// Tagged reports whether the file's EXIF orientation asks for it to be turned or mirrored.
+func (p *Picture) Tagged() bool { return orientation(p.file, p.format) > 1 }
 
 // orientation returns the EXIF tag of that name, or 0.
 func orientation(file []byte, format string) (code uint16) {

@@ -42,7 +42,7 @@ func (s *Study) layout() belief.Layout {
 	_, ofLevel := m.target.distinct()
 	for k := range places {
 		m.target.leader.set(trial, slices.Index(ofLevel, k))
-		places[k], _ = s.aim().course(trial)
+		places[k], _ = s.aim(trial).course(trial)
 		if slices.Contains(places[:k], places[k]) {
 			return belief.Arc(len(places), 360/units.Degrees(len(places)))
 		}

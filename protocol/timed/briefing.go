@@ -73,7 +73,7 @@ func (t *Task) briefResponse(b *Briefing) {
 		b.Earliest = max(b.Earliest, ms(o.before, t.values)) // a rule against haste
 	}
 	b.Act, b.Keys, b.Key, b.Withhold = untilResponse, r.keys, wanted.pressed.of(t.values), wanted.unanswered
-	aim := s.aim()
+	aim := s.aim(t.values)
 	if len(wanted.touched) > 0 {
 		aim = wanted.touched[0]
 	} else if b.Key == "" && len(r.keys) > 0 {

@@ -125,13 +125,13 @@ func (s *Study) listResponseColumns() {
 	if !s.response.touch {
 		return
 	}
-	aim := s.aim()
-	target := func(t *Task) units.Point { return t.itemAt(aim, t.result.moment).At }
+	aim := s.aimName()
+	target := func(t *Task) units.Point { return t.itemAt(s.aim(t.values), t.result.moment).At }
 	s.add("", "touch_x_cm", 4, "Right of the screen's centre", func(t *Task) any { return t.result.touch.X })
 	s.add("", "touch_y_cm", 4, "Above the screen's centre", func(t *Task) any { return t.result.touch.Y })
-	s.add("", "aim_x_cm", 4, "Where "+aim.name+" was at the response, or at its onset if there was none", func(t *Task) any { return target(t).X })
+	s.add("", "aim_x_cm", 4, "Where "+aim+" was at the response, or at its onset if there was none", func(t *Task) any { return target(t).X })
 	s.add("", "aim_y_cm", 4, "The same, above the screen's centre", func(t *Task) any { return target(t).Y })
-	s.add("", "error_cm", 4, "The distance on the glass between "+aim.name+" and the touch", func(t *Task) any { return t.result.touch.Sub(target(t)).Length() })
+	s.add("", "error_cm", 4, "The distance on the glass between "+aim+" and the touch", func(t *Task) any { return t.result.touch.Sub(target(t)).Length() })
 	s.add("", "error_deg", 4, "The angle at the eye between them", func(t *Task) any { return float64(t.glass.Angle(target(t), t.result.touch)) })
 }
 

@@ -3,6 +3,7 @@
 package timed
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -16,7 +17,7 @@ const Name = "timed"
 
 // edition is stored with each new session. What the same events would do otherwise than before hangs on it.
 //
-//	2: images are turned upright, lost input marks a trial, and a silent touchscreen holds the session.
+//	2: images are turned upright, lost input marks a trial, and a touch's error counts from that trial's own target.
 const edition = 2
 
 // Study is a timed protocol. Its exported fields are the file's tables, to which reading adds every default.
@@ -36,6 +37,7 @@ type Study struct {
 
 	file     *tomlfile.File
 	problems int
+	remarks  []string
 	read     func(name string) ([]byte, error)
 
 	background color
@@ -120,7 +122,7 @@ func (s *Study) ReadFiles(read func(name string) ([]byte, error)) error {
 	s.readDesign(design)
 	screen := s.section("screen", s.Screen)
 	s.background = screen.color("background", "black")
-	s.media = newMedia(screen.flag("upright_images", s.Edition >= 2))
+	s.readMedia(screen)
 	screen.close()
 	s.readStimuli()
 	s.readPhases()
@@ -143,6 +145,13 @@ func (s *Study) ReadFiles(read func(name string) ([]byte, error)) error {
 func (s *Study) complain(key, format string, args ...any) {
 	s.problems++
 	s.file.Require(false, key, format, args...)
+}
+
+// remark notes what is allowed, but is often an oversight. It is told with the report of Suit.
+func (s *Study) remark(key, format string, args ...any) {
+	if !s.file.Stored {
+		s.remarks = append(s.remarks, fmt.Sprintf("Note: %s %s.\n", key, fmt.Sprintf(format, args...)))
+	}
 }
 
 // checkWhole finds the mistakes that lie between parts which are sound by themselves.

@@ -3,6 +3,8 @@ package timed
 import (
 	"fmt"
 	"image"
+	"maps"
+	"slices"
 	"time"
 
 	"handeye/display"
@@ -12,7 +14,8 @@ import (
 // many are refused at once.
 type media struct {
 	display.Media
-	upright bool
+	// turnedByHand is set if upright is off only because the file turns an image itself.
+	upright, turnedByHand bool
 
 	pixels  int
 	lengths map[string]time.Duration
@@ -22,10 +25,16 @@ type media struct {
 	decodes []func()
 }
 
-func newMedia(upright bool) media {
-	return media{
+// readMedia leaves photographs as they are stored if the file turns any image, which may be to make up for just that.
+func (s *Study) readMedia(screen *section) {
+	const key = "upright_images"
+	byHand := !screen.has(key) && slices.ContainsFunc(slices.Collect(maps.Values(s.Stimuli)), func(entry any) bool {
+		table, _ := entry.(map[string]any)
+		return table["file"] != nil && table["orientation_deg"] != nil
+	})
+	s.media = media{
 		Media:   display.Media{Images: map[string]image.Image{}, Clips: map[display.Sound]display.Clip{}},
-		upright: upright, lengths: map[string]time.Duration{}, decoded: map[string]bool{},
+		upright: screen.flag(key, s.Edition >= 2 && !byHand), turnedByHand: byHand, lengths: map[string]time.Duration{}, decoded: map[string]bool{},
 	}
 }
 
@@ -55,6 +64,10 @@ func (s *Study) measureImage(name string) error {
 	picture, err := display.OpenPicture(content, m.upright)
 	if err != nil {
 		return err
+	}
+	if m.turnedByHand && picture.Tagged() {
+		m.turnedByHand = false // once is enough
+		s.remark(name, "is shown without its EXIF orientation, since an image has orientation_deg: to apply both, set upright_images = true under [screen]")
 	}
 	m.Images[name], m.pixels = picture, m.pixels+picture.Bounds().Dx()*picture.Bounds().Dy()
 	return s.checkMedia()

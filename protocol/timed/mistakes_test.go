@@ -28,11 +28,16 @@ correct = { key = "{side}" }
 `
 
 func check(text string) error {
-	s, err := load(text, files{"c.csv": "size,word\n1,a\n\nbig,b\n", "gap.csv": "n,word\n1,a\n2,\n", "bad.png": "GIF89a"})
-	if err == nil {
-		_, err = s.Suit(setupAt(60))
-	}
+	_, err := report(text)
 	return err
+}
+
+func report(text string) (string, error) {
+	s, err := load(text, files{"c.csv": "size,word\n1,a\n\nbig,b\n", "gap.csv": "n,word\n1,a\n2,\n", "bad.png": "GIF89a"})
+	if err != nil {
+		return "", err
+	}
+	return s.Suit(setupAt(60))
 }
 
 func TestEachMistakeIsToldWithItsLineAndRemedy(t *testing.T) {
@@ -74,6 +79,7 @@ func TestEachMistakeIsToldWithItsLineAndRemedy(t *testing.T) {
 		{"\n[design]", stairs, ":5: variables.n is a staircase that nothing depends on"},
 		{"\n[design]", stairs, "500", `"{n}"`, "write for_frames, and give n in frames"},
 		{"\n[design]", stairs, "size_deg = 1", `size_deg = "{n}"`, "correct", "right", "outcomes has no success"},
+		{"\n[design]", stairs, "size_deg = 1", `size_deg = "{n}"`, "correct", "quick = { key = '{side}', before_ms = 300, points = 2 }\ncorrect", ":17: outcomes.quick wins as much as a success"},
 		{"repeats = 2", "repeats = 200000", ":6: design.repeats with the factors and blocks gives over 200000 trials"},
 		{"repeats = 2", "repeats = 2\nblock_by = 'side'\nmax_run = { x = 1 }", ":8: design.max_run cannot be kept to"},
 		{"repeats = 2", "table = 'absent.csv'", ":6: design.table cannot be read"},
@@ -85,11 +91,6 @@ func TestEachMistakeIsToldWithItsLineAndRemedy(t *testing.T) {
 		{`until = "response"`, `until = "response", for_ms = 2000`, "limit the wait with response.give_up_ms"},
 		{`key = "{side}"`, "show = 'tick'", "[phases]", "tick = { " + dot + ", on_ms = 300 }\n[phases]", "feedback is one still scene"},
 		{`key = "{side}"`, "show = ['a', 'b']", "[phases]", "a = { " + dot + ", trigger = 1 }\nb = { " + dot + ", trigger = 2 }\n[phases]", "triggers would leave on the same frame"},
-		{"correct", "right", ":16: outcomes.right would count as a failure, as would all else on its trials"},
-		{"correct", "quick = { key = '{side}', before_ms = 300, points = 2 }\ncorrect", ":16: outcomes.quick wins points, but only the names hit and correct"},
-		{"correct", "withheld = { no_response = true, when = { side = 'left' } }\ncorrect", ":16: outcomes.withheld would count as a failure"},
-		{`key = "{side}"`, "key = 'left', when = { side = 'left' } }\nother = { key = 'right', when = { side = 'right' }", ":17: outcomes.other would count as a failure"},
-		{"repeats = 2", "table = 'gap.csv'", dot, `shape = "text", text = "{word}"`, `:8: stimuli.dot.text would be "", from gap.csv, row 3, column word: fill the cell in`},
 		{"[design]", "long = '" + strings.Repeat("x", 4000) + "'\n[design]", dot, `shape = "text", text = "{long}{long}{long}"`, "could have 12000 characters"},
 		{"[phases]", "[phase]", `did you mean "phases"?`},
 	} {
@@ -107,10 +108,24 @@ func TestWhatIsPlainlyMeantIsNoMistake(t *testing.T) {
 		{"correct", "hasty = { before_ms = 100 }\ncorrect"},
 		{`correct = { key = "{side}" }`, "thanked = { say = 'Thanks' }"},
 		{`correct = { key = "{side}" }`, ""},
-		{"repeats = 2", "table = 'gap.csv'", `shape = "disc"`, `shape = "text", text = "{word}", allow_blank = true`},
 	} {
-		if err := check(strings.NewReplacer(changes...).Replace(sound)); err != nil {
-			t.Errorf("%q gives: %v", changes, err)
+		if said, err := report(strings.NewReplacer(changes...).Replace(sound)); err != nil || strings.Contains(said, "Note") {
+			t.Errorf("%q gives: %v\n%s", changes, err, said)
+		}
+	}
+}
+
+func TestWhatMayBeAnOversightIsAllowedWithANote(t *testing.T) {
+	for _, test := range [][]string{
+		{"correct", "right", "outcomes.right has hit = 0, as has all else on its trials"},
+		{"correct", "quick = { key = '{side}', before_ms = 300, points = 2 }\ncorrect", "outcomes.quick wins points, but has hit = 0"},
+		{"correct", "withheld = { no_response = true, when = { side = 'left' } }\ncorrect", "outcomes.withheld has hit = 0"},
+		{`key = "{side}"`, "key = 'left', when = { side = 'left' } }\nother = { key = 'right', when = { side = 'right' }", "outcomes.other has hit = 0"},
+		{"repeats = 2", "table = 'gap.csv'", `shape = "disc"`, `shape = "text", text = "{word}"`, "stimuli.dot shows an empty cell in gap.csv, row 3, column word."},
+	} {
+		changes, want := test[:len(test)-1], "Note: "+test[len(test)-1]
+		if said, err := report(strings.NewReplacer(changes...).Replace(sound)); err != nil || !strings.Contains(said, want) {
+			t.Errorf("%q gives: %v\n%s\nwant: %s", changes, err, said, want)
 		}
 	}
 }

@@ -204,12 +204,27 @@ func (c *section) checkFeedback(shown []*stimulus) {
 	}
 }
 
-// aim returns the stimulus from which a touch's error is measured.
-func (s *Study) aim() *stimulus {
+// aim returns the stimulus from which a touch's error is measured: that of the first success which a trial allows or,
+// if it allows none or is nil, of the first success at all.
+func (s *Study) aim(trial values) *stimulus {
 	for _, o := range s.outcomes.rules {
-		if o.hit && len(o.touched) > 0 {
+		if o.hit && len(o.touched) > 0 && (trial == nil || s.Edition < 2 || o.suits(trial)) {
 			return o.touched[0]
 		}
 	}
+	if trial != nil {
+		return s.aim(nil)
+	}
 	return s.response.to
+}
+
+// aimName is for the meanings of columns.
+func (s *Study) aimName() string {
+	first := s.aim(nil)
+	varies := slices.ContainsFunc(s.outcomes.rules, func(o *outcome) bool { return o.hit && len(o.touched) > 0 && o.touched[0] != first }) &&
+		slices.ContainsFunc(s.outcomes.rules, func(o *outcome) bool { return o.hit && len(o.when) > 0 })
+	if varies && s.Edition >= 2 {
+		return "the trial's target"
+	}
+	return first.name
 }

@@ -32,12 +32,7 @@ func (s *Study) readTexts() {
 	x.block = c.template("block", "")
 	x.rest = c.template("rest", "Block {block} of {blocks} is done.\n\nPlease rest.")
 	x.restOver = c.template("rest_over", "Block {block} of {blocks} is done.\n\nPress {key} when you are ready.")
-	// In a study with keys or a staircase, no response may well mean that nothing was seen.
-	noTouches := ""
-	if s.Edition >= 2 && len(s.response.keys) == 0 && s.staircase() == nil {
-		noTouches = "The screen has felt no touch for a while.\nIf you did touch it, please tell the experimenter.\n\nPress {key} to go on."
-	}
-	x.noTouches = c.template("no_touches", noTouches)
+	x.noTouches = c.template("no_touches", "")
 	x.finished = c.template("finished", "That was the last trial. Thank you!")
 	x.paused, x.font = string(c.template("paused", protocol.DefaultPauseText)), c.word("font", nil)
 	if found := placeholder.FindString(x.paused); found != "" {

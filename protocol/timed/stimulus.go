@@ -103,9 +103,7 @@ func (st *stimulus) readLook(c *section) {
 	case "text":
 		c.require("text", `"{word}"`)
 		st.text, st.size = c.template("text", nil), c.length("size")
-		if !c.has("allow_blank") || !c.flag("allow_blank", false) {
-			c.refuseEmptyCells("text", st.text)
-		}
+		c.remarkOnEmptyCells(st.text)
 	case "image":
 		st.readImage(c)
 	case "grating":

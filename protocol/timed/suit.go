@@ -228,5 +228,5 @@ func (f *fitting) report() string {
 		}
 	}
 	_ = table.Flush() // a strings.Builder never fails
-	return text.String()
+	return text.String() + strings.Join(f.remarks, "")
 }

@@ -137,7 +137,12 @@ func (t *Task) finishTrial(stage protocol.Stage) {
 			t.belief.StartBlock(t.slot.group)
 		}
 	}
-	if x := &t.study.texts; x.noTouches != "" && t.silence.Add(t.result.outcome != t.study.outcomes.none, stage) {
-		t.unread = slices.Insert(t.unread, 0, x.noTouches)
+	if t.study.mindsSilence() && t.silence.Add(t.result.outcome != t.study.outcomes.none, stage) {
+		t.unread = slices.Insert(t.unread, 0, t.study.texts.noTouches)
 	}
+}
+
+// mindsSilence is false where no response may well mean that nothing was seen, unless the file asks otherwise.
+func (s *Study) mindsSilence() bool {
+	return s.texts.noTouches != "" || len(s.response.keys) == 0 && s.staircase() == nil
 }

@@ -1,6 +1,7 @@
 package timed
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -73,19 +74,20 @@ func (t template) names() (names []string) {
 	return names
 }
 
-// refuseEmptyCells finds a cell that was forgotten, which would leave a participant nothing to read.
-func (c *section) refuseEmptyCells(key string, text template) {
-	names := text.names()
+// remarkOnEmptyCells points to a cell that may have been forgotten, and leaves a participant nothing to read.
+func (c *section) remarkOnEmptyCells(text template) {
+	names, isEmpty := text.names(), func(cell value) bool { return cell.text == "" }
 	for _, v := range c.study.variables {
-		if v.source == nil || c.study.file.Stored || !slices.Contains(names, v.name) {
+		if v.source == nil || !slices.Contains(names, v.name) {
 			continue
 		}
-		c.checkValues(key, v, func(cell value) (remedy string) {
-			if cell.text == "" {
-				return "fill the cell in or, if a blank is meant, add allow_blank = true to this stimulus"
+		if first := slices.IndexFunc(v.values, isEmpty); first >= 0 {
+			more := ""
+			if count := len(v.values) - len(slices.DeleteFunc(slices.Clone(v.values), isEmpty)); count > 1 {
+				more = fmt.Sprintf(", and in %d more of its rows", count-1)
 			}
-			return ""
-		})
+			c.study.remark(c.path, "shows an empty cell in %s%s", v.origin(first), more)
+		}
 	}
 }
 
