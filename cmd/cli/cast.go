@@ -17,7 +17,6 @@ import (
 	"handeye/protocol/pointing"
 	"handeye/protocol/timed"
 	"handeye/sessions/journal"
-	"handeye/units"
 )
 
 // simulator is a task of a lab's own that brings its simulated person.
@@ -37,7 +36,7 @@ func cast(task protocol.Task, header *journal.Session) (protocol.Participant, er
 	}
 	if task, ok := task.(*timed.Task); ok {
 		threshold, err := readThreshold(header.Simulated.Observer)
-		return responder.New(random, threshold, func(onset units.Time) responder.Briefing { return responder.Briefing(task.Briefing(onset)) }), err
+		return responder.New(random, threshold, task.Briefing), err
 	}
 	if header.Simulated.Observer != "" {
 		return nil, errors.New("--observer names a person of the pointing paper: the simulated people of this task differ by --seed")

@@ -5,36 +5,13 @@ import (
 	"math"
 	"time"
 
+	"handeye/input"
 	"handeye/units"
 )
 
-// Briefing is what the instructions ask of a participant as a scene appears.
-type Briefing struct {
-	Screen units.Screen
-	// Act is key, touch, hold, gaze or response, or empty if the scene asks for nothing new.
-	Act string
-	// Trial counts those done.
-	Trial int
-	// Key is the one to press, or empty for a touch. Keys lists all that count as a response.
-	Key  string
-	Keys []string
-	// Where gives the place to touch or look at, some time after the onset. Radius is how near will do, in cm.
-	Where  func(time.Duration) units.Point
-	Radius float64
-	// Steady is how long to hold or gaze.
-	Steady time.Duration
-	// A response should come from Earliest to Latest after the onset, and take at most Movement, or else be withheld.
-	Earliest, Latest, Movement time.Duration
-	Withhold                   bool
-
-	// Level is a staircase's, unless Easy equals Hard. Rate is the share of hits at the threshold.
-	Level, Easy, Hard, Chance, Rate float64
-	Logarithmic                     bool
-}
-
 // Briefing serves a simulated participant, who asks for it on seeing the scene that appeared at onset.
-func (t *Task) Briefing(onset units.Time) Briefing {
-	b := Briefing{Screen: t.setup.Screen, Trial: t.done}
+func (t *Task) Briefing(onset units.Time) input.Briefing {
+	b := input.Briefing{Screen: t.setup.Screen, Trial: t.done}
 	switch p := t.waiting; {
 	case t.state == running && t.opened() == onset:
 		t.briefResponse(&b)
@@ -48,7 +25,7 @@ func (t *Task) Briefing(onset units.Time) Briefing {
 	return b
 }
 
-func (t *Task) briefPlace(b *Briefing, st *stimulus, within quantity, onset units.Time) {
+func (t *Task) briefPlace(b *input.Briefing, st *stimulus, within quantity, onset units.Time) {
 	b.Where = func(time.Duration) units.Point { return units.Point{} }
 	if st != nil {
 		b.Where = func(elapsed time.Duration) units.Point { return t.itemAt(st, onset.Add(elapsed)).At }
@@ -59,7 +36,7 @@ func (t *Task) briefPlace(b *Briefing, st *stimulus, within quantity, onset unit
 	}
 }
 
-func (t *Task) briefResponse(b *Briefing) {
+func (t *Task) briefResponse(b *input.Briefing) {
 	s, r := t.study, &t.study.response
 	var wanted rule
 	for _, o := range s.outcomes.rules {
@@ -100,7 +77,7 @@ func (t *Task) briefResponse(b *Briefing) {
 	}
 }
 
-func (t *Task) briefLevel(b *Briefing, v *variable) {
+func (t *Task) briefLevel(b *input.Briefing, v *variable) {
 	st := v.stairs
 	b.Level, b.Easy, b.Hard, b.Logarithmic = t.values[v.index].number, st.easy, v.values[len(v.values)-1].number, st.logarithmic
 	if b.Chance, b.Rate = st.chance, st.rate; st.quest {

@@ -13,6 +13,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"handeye/display"
+	"handeye/input"
 	"handeye/input/simulated/responder"
 	"handeye/protocol"
 	"handeye/units"
@@ -25,9 +26,7 @@ response = { to = "dot", keys = ["a", "b"] }
 `
 
 func (b *bench) simulate(threshold float64) []row {
-	b.person = responder.New(b.plan.Random(protocol.ParticipantStream), threshold, func(onset units.Time) responder.Briefing {
-		return responder.Briefing(b.task.Briefing(onset))
-	})
+	b.person = responder.New(b.plan.Random(protocol.ParticipantStream), threshold, func(onset units.Time) input.Briefing { return b.task.Briefing(onset) })
 	return b.run()
 }
 

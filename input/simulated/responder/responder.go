@@ -30,29 +30,9 @@ const (
 	homeContact = 1
 )
 
-// Briefing is what the instructions ask of a participant as a scene appears.
-type Briefing struct {
-	Screen units.Screen
-	// Act is key, touch, hold, gaze or response, or empty if the scene asks for nothing new.
-	Act   string
-	Trial int
-	// Key is the one to press, or empty for a touch. Keys lists all that count as a response.
-	Key    string
-	Keys   []string
-	Where  func(time.Duration) units.Point
-	Radius float64
-	Steady time.Duration
-
-	Earliest, Latest, Movement time.Duration
-	Withhold                   bool
-
-	Level, Easy, Hard, Chance, Rate float64
-	Logarithmic                     bool
-}
-
 // Person does as briefed.
 type Person struct {
-	brief     func(onset units.Time) Briefing
+	brief     func(onset units.Time) input.Briefing
 	threshold float64
 	seed      uint64
 	source    *rand.PCG
@@ -63,7 +43,7 @@ type Person struct {
 }
 
 // New returns a person with the given threshold. With NaN, it is half way along the staircase.
-func New(random *rand.Rand, threshold float64, brief func(onset units.Time) Briefing) *Person {
+func New(random *rand.Rand, threshold float64, brief func(onset units.Time) input.Briefing) *Person {
 	source := rand.NewPCG(0, 0)
 	return &Person{brief: brief, threshold: threshold, seed: random.Uint64(), source: source, random: rand.New(source)}
 }
@@ -100,7 +80,7 @@ func (p *Person) about(usual time.Duration) time.Duration {
 }
 
 // accuracy returns the chance of doing the right thing.
-func (p *Person) accuracy(b *Briefing) float64 {
+func (p *Person) accuracy(b *input.Briefing) float64 {
 	if b.Easy == b.Hard {
 		return usualAccuracy
 	}
@@ -116,7 +96,7 @@ func (p *Person) accuracy(b *Briefing) float64 {
 	return quest.WeibullRate(ease, b.Chance, b.Rate, lapses)
 }
 
-func (p *Person) respond(b *Briefing, onset units.Time, act func(input.Event)) {
+func (p *Person) respond(b *input.Briefing, onset units.Time, act func(input.Event)) {
 	right := p.random.Float64() < p.accuracy(b)
 	wrongKeys := slices.DeleteFunc(slices.Clone(b.Keys), func(key string) bool { return strings.EqualFold(key, b.Key) })
 	if b.Withhold && right || !b.Withhold && !right && b.Key != "" && len(wrongKeys) == 0 {
@@ -163,12 +143,12 @@ func press(key string, at units.Time, act func(input.Event)) {
 	act(e)
 }
 
-func tap(b *Briefing, place units.Point, at units.Time, act func(input.Event)) {
+func tap(b *input.Briefing, place units.Point, at units.Time, act func(input.Event)) {
 	act(touch(b, input.TouchDown, 0, place, at))
 	act(touch(b, input.TouchUp, 0, place, at.Add(pressTime)))
 }
 
-func touch(b *Briefing, kind input.Kind, contact int, place units.Point, at units.Time) input.Event {
+func touch(b *input.Briefing, kind input.Kind, contact int, place units.Point, at units.Time) input.Event {
 	x, y := b.Screen.Fraction(place)
 	return input.Event{Kind: kind, Source: input.Touch, ID: contact, Time: at, Arrived: at, X: x, Y: y}
 }
