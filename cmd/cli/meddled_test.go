@@ -14,7 +14,9 @@ import (
 	"handeye/protocol"
 	"handeye/sessions"
 	"handeye/sessions/journal"
+	"handeye/sessions/loop"
 	"handeye/sessions/rig"
+	"handeye/sessions/station"
 	"handeye/units"
 )
 
@@ -66,47 +68,112 @@ func (m meddler) event() input.Event {
 	return e
 }
 
-// FuzzMeddledSession checks that no order of events makes a task crash, lose a trial, or fail to replay.
-func FuzzMeddledSession(f *testing.F) {
+const (
+	meddledTrials   = 4
+	meddledSittings = 10
+)
+
+// meddledDesigns returns every built-in task and example. Catching's idle stretches are cut short.
+func meddledDesigns(t testing.TB) (designs []*sessions.Design) {
 	examples, _ := filepath.Glob("../../examples/*.toml")
-	protocols := append([]string{"pointing", "catching"}, examples...)
-	for which := range protocols {
-		f.Add(uint8(which), uint64(which))
-	}
-	f.Fuzz(func(t *testing.T, which uint8, seed uint64) {
-		const trials = 4
-		design, err := sessions.LoadDesign(protocols[int(which)%len(protocols)], "", nil)
+	changes := map[string][]string{"catching": {"timing.trial_ms=2400", "calibration.distance_m=[2]", "calibration.settle_ms=300", "calibration.sample_ms=100", "calibration.max_redos=1"}}
+	for _, name := range append([]string{"pointing", "catching"}, examples...) {
+		design, err := sessions.LoadDesign(name, "", changes[name])
 		if err != nil {
 			t.Fatal(err)
 		}
-		left, data := 0, t.TempDir()
+		designs = append(designs, design)
+	}
+	return designs
+}
+
+func meddling(seed uint64, left *int) sessions.Cast {
+	return func(task protocol.Task, header *journal.Session) (protocol.Participant, error) {
+		person, err := cast(task, header)
+		return meddler{person, rand.New(rand.NewPCG(seed, uint64(*left))), left}, err
+	}
+}
+
+// mustGoOn allows that a stray key leaves the simulated person waiting for a screen that has passed.
+func mustGoOn(t *testing.T, err error) {
+	t.Helper()
+	if err != nil && !strings.Contains(err.Error(), "will never do") {
+		t.Fatal(err)
+	}
+}
+
+func TestAMeddledSessionIsStoredWholeAndResumes(t *testing.T) {
+	for i, design := range meddledDesigns(t) {
+		left, seed, data := 30, uint64(i), t.TempDir()
 		lab := newLab(nil)
-		lab.Report, lab.Results, lab.Messages = nil, io.Discard, io.Discard
-		lab.Cast = func(task protocol.Task, header *journal.Session) (protocol.Participant, error) {
-			person, err := cast(task, header)
-			return meddler{person, rand.New(rand.NewPCG(seed, uint64(left))), &left}, err
-		}
-		left = 30
+		lab.Report, lab.Results, lab.Messages, lab.Cast = nil, io.Discard, io.Discard, meddling(seed, &left)
 		simulation := &journal.Simulation{Virtual: sessions.VirtualSetup(design.Protocol.Describe(), &rig.Rig{}, 0)}
-		err = lab.Run(t.Context(), sessions.Request{Design: design, Data: data, Participant: "P", Seed: &seed, Trials: trials, Simulation: simulation})
+		mustGoOn(t, lab.Run(t.Context(), sessions.Request{Design: design, Data: data, Participant: "P", Seed: &seed, Trials: meddledTrials, Simulation: simulation}))
 		dir := filepath.Join(data, "P", design.Name+"-01")
-		for range 10 {
-			// A stray key can leave the simulated person waiting for a screen that has passed.
-			if err != nil && !strings.Contains(err.Error(), "will never do") {
+		for sitting := 1; ; sitting++ {
+			if err := sessions.VerifyAll(t.Context(), dir, io.Discard, io.Discard); err != nil {
 				t.Fatal(err)
 			}
-			if _, err := sessions.Verify(dir); err != nil {
-				t.Fatal(err)
+			if record, _ := sessions.Read(dir); record.Complete() && len(record.Trials) >= meddledTrials {
+				break
+			} else if record.Complete() || sitting == meddledSittings {
+				t.Fatalf("%s has %d trials after %d sittings", design.Name, len(record.Trials), sitting)
 			}
-			if record, _ := sessions.Read(dir); record.Complete() {
-				if len(record.Trials) < trials {
-					t.Fatalf("it ended with %d trials", len(record.Trials))
+			left /= 2
+			mustGoOn(t, lab.Resume(t.Context(), dir, "", "", nil))
+		}
+	}
+}
+
+// shadow is a recorder that at once replays each step through a second task.
+type shadow struct {
+	*loop.Loop
+	sitting *journal.Sitting
+	columns []protocol.Column
+	trials  int
+	err     error
+}
+
+func (s *shadow) Add(step *journal.Step) {
+	if s.trials += len(step.Trials); s.err == nil {
+		s.err = s.Replay(step, s.sitting, s.columns)
+	}
+}
+
+func (*shadow) Await() error { return nil }
+
+// FuzzMeddledSession checks that no order of events makes a task crash, lose a trial, or fail to replay. It keeps off
+// the disk, which would take most of its time.
+func FuzzMeddledSession(f *testing.F) {
+	designs := meddledDesigns(f)
+	for which := range designs {
+		f.Add(uint8(which), uint64(which))
+	}
+	f.Fuzz(func(t *testing.T, which uint8, seed uint64) {
+		p, left := designs[int(which)%len(designs)].Protocol, 30
+		description := p.Describe()
+		header := &journal.Session{Task: description.Task, Plan: protocol.Plan{Seed: seed, Trials: meddledTrials}, Simulated: &journal.Simulation{}}
+		if len(description.Orders) > 0 {
+			header.Plan.Order = description.Orders[0]
+		}
+		task := p.NewTask(header.Plan)
+		person, err := meddling(seed, &left)(task, header)
+		mustGoOn(t, err)
+		live := loop.New(task, loop.Options{Participant: person})
+		replayed := &shadow{Loop: loop.New(p.NewTask(header.Plan), loop.Options{}), columns: description.Columns}
+		for range meddledSittings {
+			st := station.Virtual(*sessions.VirtualSetup(description, &rig.Rig{}, 0))
+			replayed.sitting = &journal.Sitting{Clock: st.Ends.Clock.Now(), Setup: st.Setup}
+			outcome, err := st.Play(t.Context(), live, replayed.sitting.Clock, replayed, io.Discard)
+			mustGoOn(t, replayed.err)
+			if mustGoOn(t, err); outcome.Complete {
+				if replayed.trials < meddledTrials {
+					t.Fatalf("it ended with %d trials", replayed.trials)
 				}
 				return
 			}
 			left /= 2
-			err = lab.Resume(t.Context(), dir, "", "", nil)
 		}
-		t.Fatalf("it was never finished: %v", err)
+		t.Fatal("it was never finished")
 	})
 }
