@@ -39,14 +39,24 @@ static int take_events(Display *display, Window watched) {
 	return count;
 }
 
+static int64_t now(void) {
+	struct timespec time;
+	clock_gettime(CLOCK_MONOTONIC, &time);
+	return time.tv_sec * INT64_C(1000000000) + time.tv_nsec;
+}
+
 // Returns when there may be events, with the time of waking. It looks each millisecond, because the render thread can
 // read an event off the shared connection and leave nothing to wake on. Looking from Go would cost a tenth of a core.
 static int64_t await_events(Display *display, int milliseconds) {
 	struct pollfd connection = {ConnectionNumber(display), POLLIN};
-	struct timespec now;
-	while (milliseconds-- > 0 && !XEventsQueued(display, QueuedAfterFlush) && poll(&connection, 1, 1) == 0) {}
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
+	while (milliseconds-- > 0 && !XEventsQueued(display, QueuedAfterFlush)) {
+		if (poll(&connection, 1, 1) <= 0) continue;
+		int64_t woke = now();
+		if (XEventsQueued(display, QueuedAfterReading)) return woke;
+		// While the render thread awaits a reply, only it may read. Spinning here, at a higher rank, would starve it.
+		usleep(50);
+	}
+	return now();
 }
 
 static int move_is_next(Display *display) {
