@@ -1,5 +1,7 @@
 package input
 
+import "strings"
+
 // Driver reads one device. One goroutine makes all the calls: Open, Read until it fails, Close, and perhaps Open again.
 type Driver interface {
 	// Open connects and sets the device up. Its error names the cause and the remedy.
@@ -10,6 +12,12 @@ type Driver interface {
 	Read(emit func(Event)) error
 	// Close releases the device.
 	Close() error
+}
+
+// SplitDevice splits driver:address.
+func SplitDevice(device string) (driver, address string) {
+	driver, address, _ = strings.Cut(device, ":")
+	return strings.ToLower(strings.TrimSpace(driver)), strings.TrimSpace(address)
 }
 
 // Noisy is a Driver whose line can carry bytes that make no packet.

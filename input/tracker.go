@@ -96,10 +96,7 @@ type Tracker struct {
 }
 
 // Driver splits Device into the driver's name and the address.
-func (t Tracker) Driver() (name, address string) {
-	name, address, _ = strings.Cut(t.Device, ":")
-	return strings.ToLower(strings.TrimSpace(name)), strings.TrimSpace(address)
-}
+func (t Tracker) Driver() (name, address string) { return SplitDevice(t.Device) }
 
 // LeastConfidence returns MinConfidence or its default, which is Pupil Labs' advice.
 func (t Tracker) LeastConfidence() float64 {
