@@ -59,7 +59,7 @@ func openSession(t testing.TB, trials int, person protocol.Participant) (*Sessio
 	}
 	dir, err := create(t.TempDir(), design.Name, header, description.Orders, false)
 	must(err)
-	s, err := open(dir, func(protocol.Task, *journal.Session) (protocol.Participant, error) { return person, nil }, io.Discard)
+	s, err := open(t.Context(), dir, func(protocol.Task, *journal.Session) (protocol.Participant, error) { return person, nil }, io.Discard)
 	must(err)
 	t.Cleanup(s.close)
 	return s, *VirtualSetup(description, &rig.Rig{}, 0)

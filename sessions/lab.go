@@ -76,7 +76,7 @@ func (l *Lab) Run(ctx context.Context, request Request) error {
 		if err != nil {
 			return err
 		}
-		if s, err = open(dir, l.Cast, l.Messages, l.Tasks...); err != nil {
+		if s, err = open(context.WithoutCancel(ctx), dir, l.Cast, l.Messages, l.Tasks...); err != nil {
 			return err
 		}
 		defer s.close()

@@ -25,7 +25,7 @@ func TestAPanicEndsTheSittingWithEveryTrialSaved(t *testing.T) {
 	if err := s.sit(t.Context(), station.Virtual(setup), nil, &said); err == nil || !strings.Contains(said.String(), "brittle") {
 		t.Fatalf("got %v, and no stack in:\n%s", err, &said)
 	}
-	if proof, err := Verify(s.Dir); err != nil || !strings.Contains(proof, "Trials: 2;") {
+	if proof, err := verify(t.Context(), s.Dir); err != nil || !strings.Contains(proof, "Trials: 2;") {
 		t.Fatalf("%s%v", proof, err)
 	}
 	if record, err := Read(s.Dir); err != nil || record.Sittings[0].Ending.Reason != "the task crashed: a bug" {

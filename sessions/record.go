@@ -33,7 +33,8 @@ type Record struct {
 	// Flips are wrong bits that were read as they had been written, and so cost nothing.
 	Flips []journal.Flip
 
-	records uint32
+	records      uint32
+	stepsRecords []stepsRecord
 	// whole is where the last whole record ends, and size where the file does.
 	whole, size int64
 	// headless means that the first record is lost, and Header is the copy in session.json.

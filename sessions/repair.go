@@ -2,6 +2,7 @@ package sessions
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"os"
@@ -17,8 +18,8 @@ import (
 const RecoveredFile = "recovered.csv"
 
 // Repair mends a session as far as that can be done exactly, and writes its other files afresh. It runs no trial.
-func (l *Lab) Repair(dir string) error {
-	s, err := open(dir, nil, l.Messages, l.Tasks...)
+func (l *Lab) Repair(ctx context.Context, dir string) error {
+	s, err := open(ctx, dir, nil, l.Messages, l.Tasks...)
 	if err != nil {
 		return err
 	}

@@ -15,7 +15,7 @@ import (
 
 // Resume goes on with a session at its next trial. An empty rig path or touch device means that of the last sitting.
 func (l *Lab) Resume(ctx context.Context, dir, rigPath, touch string, overrides []string) error {
-	s, err := open(dir, l.Cast, l.Messages, l.Tasks...)
+	s, err := open(ctx, dir, l.Cast, l.Messages, l.Tasks...)
 	if err != nil {
 		return err
 	}

@@ -84,19 +84,16 @@ func ReadReview(dir string) (*Review, error) {
 func (r *Review) Take(scan *Scan, record journal.Record) bool {
 	sitting := scan.lastSitting()
 	here := suspect{Occasion{sitting, record.Time, len(scan.Trials)}, record.Offset}
-	if record.Kind == journal.KindSteps && !record.Calm {
-		r.suspects = append(r.suspects, here)
-	}
-	if record.Kind != journal.KindResults {
-		return record.Kind == journal.KindSteps
-	}
-	var steps []journal.Step
-	misfit := func(cells []any) bool { return len(cells) != len(scan.Header.Columns) }
-	if record.Decode(&steps) != nil || slices.ContainsFunc(steps, func(s journal.Step) bool { return slices.ContainsFunc(s.Trials, misfit) }) {
-		scan.Reject(record)
+	if record.Kind != journal.KindSteps && record.Kind != journal.KindResults {
 		return false
 	}
-	if slices.ContainsFunc(steps, isOverflow) {
+	steps, sound := scan.results(record)
+	if !sound {
+		scan.reject(record)
+		return false
+	}
+	scan.stepsRecords = append(scan.stepsRecords, stepsRecord{record.Offset, sitting})
+	if record.Kind == journal.KindSteps && !record.Calm || slices.ContainsFunc(steps, isOverflow) {
 		r.suspects = append(r.suspects, here)
 	}
 	for _, step := range steps {

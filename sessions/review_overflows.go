@@ -3,6 +3,8 @@ package sessions
 import (
 	"cmp"
 	"context"
+	"os"
+	"path/filepath"
 
 	"handeye/input"
 	"handeye/sessions/journal"
@@ -27,18 +29,14 @@ func isOverflow(step journal.Step) bool {
 
 // Overflows finds them all, without a replay.
 func (r *Review) Overflows(ctx context.Context) (all []Overflow, err error) {
-	scan, err := OpenScan(r.Dir)
+	file, err := os.Open(filepath.Join(r.Dir, JournalFile))
 	if err != nil {
 		return nil, err
 	}
-	defer scan.Close()
-	seeker := scan.Reader.Seeker()
+	defer func() { _ = file.Close() }()
+	seeker := journal.NewSeeker(file)
 	for _, record := range r.suspects {
-		var steps []journal.Step
-		mentioned, err := seeker.Mentions(record.offset, string(input.Overflow))
-		if mentioned {
-			err = seeker.Decode(record.offset, &steps)
-		}
+		steps, err := seeker.StepsIfMentioned(record.offset, string(input.Overflow))
 		if err := cmp.Or(err, context.Cause(ctx)); err != nil {
 			return nil, err
 		}

@@ -25,11 +25,14 @@ func (r *Review) Replay(ctx context.Context) error {
 	if fed.differs != nil {
 		return nil
 	}
-	return r.eachStep(ctx, r.sound(), func(step *journal.Step, sitting *Sitting, _ int64) error {
+	return r.eachStep(ctx, r.sound(), 0, func(step *journal.Step, sitting *Sitting, _ int64) error {
 		fed.feed(step, sitting)
 		return nil
 	})
 }
+
+// StepLasts is for how many further steps one that Visit gave may be kept.
+const StepLasts = 10 << 10
 
 // Visit goes through every step, on both sides of any gap. On the way it does what Replay does, if the task has Tables.
 func (r *Review) Visit(ctx context.Context, visit func(step *journal.Step, at Occasion) error) error {
@@ -49,7 +52,7 @@ func (r *Review) Visit(ctx context.Context, visit func(step *journal.Step, at Oc
 		}
 		return err
 	}
-	err := r.eachStep(ctx, r.whole, func(step *journal.Step, sitting *Sitting, offset int64) error {
+	err := r.eachStep(ctx, r.whole, StepLasts, func(step *journal.Step, sitting *Sitting, offset int64) error {
 		if offset < sound {
 			fed.feed(step, sitting)
 		} else if last.Sitting == nil {

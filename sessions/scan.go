@@ -21,7 +21,8 @@ type Scan struct {
 	Record
 	Reader *journal.Reader
 
-	file *os.File
+	file    *os.File
+	decoder journal.StepsDecoder
 	// saved is how long the journal once was, by session.json.
 	saved  int64
 	latest units.Time
@@ -85,6 +86,9 @@ func (s *Scan) readHeader() error {
 // Close releases the journal.
 func (s *Scan) Close() { _ = s.file.Close() } // it was only read
 
+// Size is how long the journal was when it was opened, or last grew.
+func (s *Scan) Size() int64 { return s.size }
+
 // Grow lets Next go on into what has been appended since.
 func (s *Scan) Grow() error {
 	info, err := s.file.Stat()
@@ -112,12 +116,23 @@ func (s *Scan) Next() (journal.Record, error) {
 		if err != nil || s.place(record) {
 			return record, err
 		}
-		s.Reject(record)
+		s.reject(record)
 	}
 }
 
-// Reject counts as damage the last record read, which passed its checksums and yet makes no sense.
-func (s *Scan) Reject(record journal.Record) { s.addGap(record.Offset, s.whole) }
+// results returns the steps of a record that holds results, which last until the next call.
+func (s *Scan) results(record journal.Record) (steps []journal.Step, sound bool) {
+	if record.Kind != journal.KindResults {
+		return nil, true
+	}
+	s.decoder.Reuse()
+	steps, err := record.Steps(&s.decoder)
+	misfit := func(cells []any) bool { return len(cells) != len(s.Header.Columns) }
+	return steps, err == nil && !slices.ContainsFunc(steps, func(step journal.Step) bool { return slices.ContainsFunc(step.Trials, misfit) })
+}
+
+// reject counts as damage the last record read, which passed its checksums and yet makes no sense.
+func (s *Scan) reject(record journal.Record) { s.addGap(record.Offset, s.whole) }
 
 func (s *Scan) addGap(from, to int64) {
 	if s.pastGap = true; len(s.Gaps) > 0 && s.Gaps[len(s.Gaps)-1].To >= from {

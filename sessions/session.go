@@ -40,14 +40,14 @@ func Replay(dir string) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	return replay(record, nil)
+	return replay(context.Background(), record, nil)
 }
 
 // Task returns the session's task, or nil if the journal has lost its beginning.
 func (s *Session) Task() protocol.Task { return s.task }
 
 // replay fails at any difference between the journal and the task. Cast may be nil.
-func replay(record *Record, cast Cast, own ...catalog.Entry) (*Session, error) {
+func replay(ctx context.Context, record *Record, cast Cast, own ...catalog.Entry) (*Session, error) {
 	s, dir := &Session{Record: *record, checksums: map[string]string{}}, record.Dir
 	maps.Copy(s.checksums, s.summary.Tables)
 	if s.headless {
@@ -57,18 +57,21 @@ func replay(record *Record, cast Cast, own ...catalog.Entry) (*Session, error) {
 		return nil, fmt.Errorf("%s: %w", dir, err)
 	}
 	trials := 0
-	err := s.eachStep(context.Background(), s.sound(), func(step *journal.Step, sitting *Sitting, _ int64) error {
+	var differs error
+	err := s.eachStep(ctx, s.sound(), 0, func(step *journal.Step, sitting *Sitting, _ int64) error {
 		if err := s.loop.Replay(step, &sitting.Sitting, s.Header.Columns); err != nil {
-			return fmt.Errorf("after %d trials, in sitting %d: %w", trials, sitting.Number, err)
+			differs = fmt.Errorf("after %d trials, in sitting %d: %w", trials, sitting.Number, err)
 		}
 		trials += len(step.Trials)
-		return nil
+		return differs
 	})
 	if ended := s.loop.Ended(); err == nil && len(s.Gaps) == 0 && s.Complete() && (ended == nil || !ended.Complete) {
-		err = errors.New("the journal calls the session complete, but the task has trials left")
+		differs = errors.New("the journal calls the session complete, but the task has trials left")
 	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w\nIts checksums are sound, so it was either rewritten or made by other rules: try the program that made it, handeye %s", dir, err, s.Header.Program)
+	if differs != nil {
+		return nil, fmt.Errorf("%s: %w\nIts checksums are sound, so it was either rewritten or made by other rules: try the program that made it, handeye %s", dir, differs, s.Header.Program)
+	} else if err != nil {
+		return nil, fmt.Errorf("%s: %w", dir, err)
 	}
 	return s, nil
 }
@@ -104,7 +107,7 @@ func prelude(setup *protocol.Setup) protocol.Task {
 }
 
 // open takes a session for this process alone, mends what can be mended exactly, and replays it.
-func open(dir string, cast Cast, messages io.Writer, own ...catalog.Entry) (s *Session, err error) {
+func open(ctx context.Context, dir string, cast Cast, messages io.Writer, own ...catalog.Entry) (s *Session, err error) {
 	if err := checkIsSession(dir); err != nil {
 		return nil, err
 	}
@@ -116,7 +119,7 @@ func open(dir string, cast Cast, messages io.Writer, own ...catalog.Entry) (s *S
 	}
 	record, err := readWithUnsaved(dir, messages)
 	if err == nil {
-		s, err = replay(record, cast, own...)
+		s, err = replay(ctx, record, cast, own...)
 	}
 	if err == nil {
 		err = s.mendFlips(messages)

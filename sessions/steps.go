@@ -2,112 +2,88 @@ package sessions
 
 import (
 	"context"
-	"fmt"
+	"os"
+	"path/filepath"
 	"runtime"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
+	"handeye/internal/ahead"
 	"handeye/sessions/journal"
 )
 
-// A parcel is a run of records that one worker decodes. It is large enough to be worth handing over.
+// parcelBytes of the journal are enough to be worth handing to another core.
 const parcelBytes = 64 << 10
 
-type parcel struct {
+// stepsRecord is where a whole record of steps lies.
+type stepsRecord struct {
+	offset  int64
 	sitting *Sitting
-	offsets []int64
-	steps   [][]journal.Step
-	done    chan struct{}
 }
 
-// eachStep visits in order every step of the records that begin before a byte, even if the session has gone on
-// since it was read. They are decoded ahead, on every core.
-func (r *Record) eachStep(ctx context.Context, end int64, visit func(step *journal.Step, sitting *Sitting, offset int64) error) error {
-	scan, err := OpenScan(r.Dir)
+// parcel is a run of records, which one worker decodes.
+type parcel struct {
+	records []stepsRecord
+	steps   [][]journal.Step
+	decoder journal.StepsDecoder
+	// through counts the steps that had been visited with its last.
+	through int
+}
+
+// eachStep visits in order every step of the records that begin before a byte, even if the session has gone on since it
+// was read. They are decoded ahead, on every core. A step lasts until so many more have been visited.
+func (r *Record) eachStep(ctx context.Context, end int64, lasts int, visit func(step *journal.Step, sitting *Sitting, offset int64) error) error {
+	file, err := os.Open(filepath.Join(r.Dir, JournalFile))
 	if err != nil {
 		return err
 	}
-	defer scan.Close()
-	seekers := sync.Pool{New: func() any { return scan.Reader.Seeker() }}
-	parcels := make(chan *parcel, runtime.GOMAXPROCS(0))
-	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error {
-		defer close(parcels)
-		return r.eachParcel(scan, end, func(p *parcel) error {
-			select {
-			case parcels <- p:
-				group.Go(func() error { return p.decode(&seekers) })
-			case <-ctx.Done():
+	defer func() { _ = file.Close() }()
+	seekers := sync.Pool{New: func() any { return journal.NewSeeker(file) }}
+	var spent []*parcel
+	visited := 0
+	return ahead.Map(ctx, 2*runtime.GOMAXPROCS(0), func(yield func(*parcel) bool) {
+		for rest := r.stepsRecords; len(rest) > 0 && rest[0].offset < end; {
+			p, count := &parcel{}, 1
+			if len(spent) > 0 && spent[0].through+lasts <= visited {
+				p, spent = spent[0], spent[1:]
 			}
-			return context.Cause(ctx)
-		})
-	})
-	group.Go(func() error {
-		for p := range parcels {
-			select {
-			case <-p.done:
-			case <-ctx.Done():
-				return context.Cause(ctx)
+			for count < len(rest) && rest[count].offset < min(end, rest[0].offset+parcelBytes) {
+				count++
 			}
-			if err := p.each(visit); err != nil {
-				return err
+			if p.records, rest = rest[:count], rest[count:]; !yield(p) {
+				return
 			}
 		}
-		return nil
-	})
-	return group.Wait()
-}
-
-func (r *Record) eachParcel(scan *Scan, end int64, send func(*parcel) error) error {
-	p, gaps := &parcel{}, r.Gaps
-	for scan.whole < end {
-		record, err := scan.Next()
-		if err != nil || len(scan.Sittings) > len(r.Sittings) {
-			return fmt.Errorf("%s changed while it was read: try again", r.Dir)
-		}
-		for len(gaps) > 0 && gaps[0].To <= record.Offset {
-			gaps = gaps[1:]
-		}
-		if record.Kind != journal.KindSteps && record.Kind != journal.KindResults || len(gaps) > 0 && gaps[0].From <= record.Offset {
-			continue
-		}
-		if sitting := r.Sittings[len(scan.Sittings)-1]; sitting != p.sitting || record.Offset > p.offsets[0]+parcelBytes {
-			if p.sitting != nil {
-				if err := send(p); err != nil {
+	}, func(p *parcel) (*parcel, error) {
+		seeker := seekers.Get().(*journal.Seeker)
+		defer seekers.Put(seeker)
+		return p, p.decode(seeker)
+	}, func(p *parcel) error {
+		for i, steps := range p.steps {
+			for j := range steps {
+				if err := visit(&steps[j], p.records[i].sitting, p.records[i].offset); err != nil {
 					return err
 				}
 			}
-			p = &parcel{sitting: sitting, done: make(chan struct{})}
+			visited += len(steps)
 		}
-		p.offsets = append(p.offsets, record.Offset)
-	}
-	if p.sitting == nil {
+		p.through, spent = visited, append(spent, p)
 		return nil
-	}
-	return send(p)
+	})
 }
 
-func (p *parcel) decode(seekers *sync.Pool) error {
-	seeker := seekers.Get().(*journal.Seeker)
-	defer seekers.Put(seeker)
-	p.steps = make([][]journal.Step, len(p.offsets))
-	for i, offset := range p.offsets {
-		if err := seeker.Decode(offset, &p.steps[i]); err != nil {
+func (p *parcel) decode(seeker *journal.Seeker) error {
+	p.decoder.Reuse()
+	p.steps = p.steps[:0]
+	for _, place := range p.records {
+		record, err := seeker.At(place.offset)
+		if err != nil {
 			return err
 		}
-	}
-	close(p.done)
-	return nil
-}
-
-func (p *parcel) each(visit func(*journal.Step, *Sitting, int64) error) error {
-	for i, steps := range p.steps {
-		for j := range steps {
-			if err := visit(&steps[j], p.sitting, p.offsets[i]); err != nil {
-				return err
-			}
+		steps, err := record.Steps(&p.decoder)
+		if err != nil {
+			return err
 		}
+		p.steps = append(p.steps, steps)
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -82,13 +83,40 @@ func AppendCell(into []byte, cell any, decimals int) []byte {
 	case int64:
 		return strconv.AppendInt(into, value, 10)
 	case float64:
-		out := strconv.AppendFloat(into, value, 'f', decimals, 64)
-		if text := out[len(into):]; text[0] == '-' && value > -1 && len(bytes.Trim(text, "-0.")) == 0 {
-			return append(into, text[1:]...)
-		}
-		return out
+		return AppendNumber(into, value, decimals)
 	}
 	return append(into, usertable.Inert(fmt.Sprint(cell))...)
+}
+
+// AppendNumber rounds to so many decimals, or with -1 gives as many as it takes. Zero has no sign.
+func AppendNumber(into []byte, value float64, decimals int) []byte {
+	if decimals <= 0 || decimals > 15 {
+		return appendRounded(into, value, decimals)
+	}
+	// Whole numbers are quicker to write. The product rounds as the value does, unless it is within its own
+	// error of a tie.
+	scale := math.Pow10(decimals)
+	scaled := math.Abs(value) * scale
+	whole := math.Floor(scaled + 0.5)
+	if !(scaled < 1<<50 && math.Abs(scaled-whole) < 0.5-scaled*0x1p-51) {
+		return appendRounded(into, value, decimals)
+	}
+	if value < 0 && whole > 0 {
+		into = append(into, '-')
+	}
+	into = strconv.AppendUint(into, uint64(whole)/uint64(scale), 10)
+	point := len(into)
+	into = strconv.AppendUint(into, uint64(scale)+uint64(whole)%uint64(scale), 10) // its leading 1 keeps the zeros
+	into[point] = '.'
+	return into
+}
+
+func appendRounded(into []byte, value float64, decimals int) []byte {
+	out := strconv.AppendFloat(into, value, 'f', decimals, 64)
+	if text := out[len(into):]; (decimals >= 0 || value == 0) && text[0] == '-' && len(bytes.Trim(text, "-0.")) == 0 {
+		return append(into, text[1:]...)
+	}
+	return out
 }
 
 // WriteTable writes a derived table as CSV. Its rows span sittings, so it carries only the first stamp.

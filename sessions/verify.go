@@ -8,29 +8,41 @@ import (
 	"io"
 	"io/fs"
 	"path/filepath"
+	"runtime"
+	"slices"
 
+	"handeye/internal/ahead"
 	"handeye/protocol/catalog"
 )
 
 // VerifyAll verifies a session, or each one in a participant's or a study's folder, and goes on after a failure.
 func VerifyAll(ctx context.Context, folder string, results, messages io.Writer, own ...catalog.Entry) error {
-	dirs, _ := Find(folder) // Verify says what is wrong with a folder that has none
+	dirs, _ := Find(folder) // verify says what is wrong with a folder that has none
 	if len(dirs) == 0 {
 		dirs = []string{folder}
 	}
+	if len(dirs) == 1 {
+		proof, err := verify(ctx, dirs[0], own...)
+		fmt.Fprint(results, proof)
+		return err
+	}
+	type verdict struct {
+		proof string
+		err   error
+	}
 	failed := 0
-	for _, dir := range dirs {
-		proof, err := Verify(dir, own...)
-		if fmt.Fprint(results, proof); len(dirs) == 1 {
-			return err
-		}
-		if err != nil {
+	err := ahead.Map(ctx, runtime.GOMAXPROCS(0), slices.Values(dirs), func(dir string) (v verdict, stopped error) {
+		v.proof, v.err = verify(ctx, dir, own...)
+		return v, ctx.Err()
+	}, func(v verdict) error {
+		if fmt.Fprint(results, v.proof); v.err != nil {
 			failed++
-			fmt.Fprintln(messages, "FAILED", err)
+			fmt.Fprintln(messages, "FAILED", v.err)
 		}
-		if ctx.Err() != nil {
-			return errors.New("stopped before every session was verified")
-		}
+		return nil
+	})
+	if err != nil {
+		return errors.New("stopped before every session was verified")
 	}
 	if failed > 0 {
 		return fmt.Errorf("%d of %d sessions failed", failed, len(dirs))
@@ -39,9 +51,9 @@ func VerifyAll(ctx context.Context, folder string, results, messages io.Writer, 
 	return nil
 }
 
-// Verify feeds a session's journal through its task again, and fails on any difference or damage. It changes
+// verify feeds a session's journal through its task again, and fails on any difference or damage. It changes
 // nothing. It returns what was proved.
-func Verify(dir string, own ...catalog.Entry) (string, error) {
+func verify(ctx context.Context, dir string, own ...catalog.Entry) (string, error) {
 	if err := checkIsSession(dir); err != nil {
 		return "", err
 	}
@@ -61,7 +73,7 @@ func Verify(dir string, own ...catalog.Entry) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	s, err := replay(record, nil, own...)
+	s, err := replay(ctx, record, nil, own...)
 	if err != nil {
 		return "", err
 	}

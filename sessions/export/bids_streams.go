@@ -22,7 +22,7 @@ type stream struct {
 	// entity names it in files, as _tracksys-head or _recording-eye1.
 	entity string
 	sink   sink
-	row    []any
+	row    []float64
 	// waiting holds the first samples: a stream gets no file until it has a rate.
 	waiting []input.Event
 
@@ -128,8 +128,8 @@ func (r *run) writeSample(s *stream, e *input.Event) error {
 			s.onScreen, values[0], values[1] = true, place.X, place.Y
 		}
 	}
-	s.row = appendMeasured(append(s.row[:0], e.Time.Sub(origin).Seconds()), e, values)
-	return s.sink.add(s.row)
+	s.row = appendMeasured(append(s.row[:0], e.Time.Sub(origin).Seconds()), e, values...)
+	return s.sink.add(nil, s.row...)
 }
 
 func (r *run) finishStream(s *stream, trials []event) error {

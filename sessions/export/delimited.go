@@ -5,14 +5,16 @@ import (
 	"cmp"
 	"encoding/csv"
 	"iter"
+	"math"
 	"strings"
 
 	"handeye/sessions"
 )
 
-// sink takes a table's rows. It keeps no row.
+// sink takes a table's rows, and keeps none. A row's last cells may be given as numbers, which spares samples an
+// allocation for each. NaN is then an unknown.
 type sink interface {
-	add(row []any) error
+	add(row []any, numbers ...float64) error
 	close() error
 }
 
@@ -22,7 +24,6 @@ type sinkMaker func(out *file, columns []column) sink
 type delimited struct {
 	out     *file
 	columns []column
-	line    []byte
 	// separator is a tab for BIDS, where an unknown is n/a and a row is one line.
 	separator byte
 	// Only text can need quoting. texts holds each column's last, which the next row mostly repeats.
@@ -55,8 +56,8 @@ func (d *delimited) withHeader() *delimited {
 	return d
 }
 
-func (d *delimited) add(row []any) error {
-	line := d.line[:0]
+func (d *delimited) add(row []any, numbers ...float64) error {
+	line := d.out.AvailableBuffer()
 	for i, cell := range row {
 		start := len(line)
 		if words, isText := cell.(string); !isText {
@@ -67,14 +68,25 @@ func (d *delimited) add(row []any) error {
 			}
 			line = append(line, d.texts[i].field...)
 		}
-		if len(line) == start && d.separator == '\t' {
-			line = append(line, "n/a"...)
-		}
-		line = append(line, d.separator)
+		line = d.endCell(line, start)
 	}
-	line[len(line)-1], d.line = '\n', line
+	for i, value := range numbers {
+		start := len(line)
+		if !math.IsNaN(value) {
+			line = sessions.AppendNumber(line, value, d.columns[len(row)+i].Decimals)
+		}
+		line = d.endCell(line, start)
+	}
+	line[len(line)-1] = '\n'
 	_, err := d.out.Write(line)
 	return err
+}
+
+func (d *delimited) endCell(line []byte, start int) []byte {
+	if len(line) == start && d.separator == '\t' {
+		line = append(line, "n/a"...)
+	}
+	return append(line, d.separator)
 }
 
 func (d *delimited) quote(words string) string {

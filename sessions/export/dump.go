@@ -6,13 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"runtime"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
+	"handeye/internal/ahead"
 	"handeye/sessions"
 	"handeye/sessions/journal"
 )
@@ -20,11 +17,10 @@ import (
 // pageBytes of the journal make a page, which is enough to be worth handing to another core.
 const pageBytes = 64 << 10
 
-// page is a run of lines. Its text is ready when done is closed.
+// page is a run of lines.
 type page struct {
 	entries []dumpEntry
-	text    *[]byte
-	done    chan struct{}
+	text    []byte
 }
 
 // dumpEntry is a whole line, or the start of each line that the record at an offset gives.
@@ -49,84 +45,78 @@ func (j *job) writeDumps(ctx context.Context) error {
 
 // dump writes a line for each record, or for each step of one that holds steps. It goes on past damage.
 func dump(ctx context.Context, out io.Writer, scan *sessions.Scan) error {
-	seekers, texts := sync.Pool{New: func() any { return scan.Reader.Seeker() }}, sync.Pool{New: func() any { return new([]byte) }}
-	pages := make(chan *page, runtime.GOMAXPROCS(0))
-	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error {
-		defer close(pages)
-		return (&pager{scan: scan}).each(func(entries []dumpEntry) error {
-			p := &page{entries, texts.Get().(*[]byte), make(chan struct{})}
-			select {
-			case pages <- p:
-				group.Go(func() error { return p.fill(&seekers) })
-			case <-ctx.Done():
-			}
-			return context.Cause(ctx)
-		})
+	seekers := sync.Pool{New: func() any { return scan.Reader.Seeker() }}
+	pages := &pager{scan: scan}
+	err := ahead.Map(ctx, 2*runtime.GOMAXPROCS(0), pages.each, func(p *page) (*page, error) {
+		seeker := seekers.Get().(*journal.Seeker)
+		defer seekers.Put(seeker)
+		return p, p.fill(seeker)
+	}, func(p *page) error {
+		_, err := out.Write(p.text)
+		pages.spare = p.text[:0]
+		return err
 	})
-	group.Go(func() error {
-		for p := range pages {
-			<-p.done
-			if _, err := out.Write(*p.text); err != nil {
-				return err
-			}
-			texts.Put(p.text)
-		}
-		return nil
-	})
-	return group.Wait()
+	return cmp.Or(err, pages.err)
 }
 
-func (p *page) fill(seekers *sync.Pool) (err error) {
-	defer close(p.done)
-	seeker, text := seekers.Get().(*journal.Seeker), (*p.text)[:0]
-	defer seekers.Put(seeker)
+func (p *page) fill(seeker *journal.Seeker) error {
 	for _, e := range p.entries {
 		if e.offset == 0 {
-			text = append(text, e.start...)
-		} else if err == nil {
-			err = seeker.EachJSON(e.offset, func(value []byte) { text = append(append(append(text, e.start...), value...), "}\n"...) })
+			p.text = append(p.text, e.start...)
+			continue
+		}
+		record, err := seeker.At(e.offset)
+		if err == nil {
+			p.text, err = record.AppendJSONLines(p.text, e.start, "}\n")
+		}
+		if err != nil {
+			return err
 		}
 	}
-	*p.text = text
-	return err
+	return nil
 }
 
 // pager divides a journal into pages.
 type pager struct {
 	scan    *sessions.Scan
 	entries []dumpEntry
+	// spare is room for the next page's text.
+	spare []byte
 	// gaps and flips count those that have their lines.
 	gaps, flips int
+	err         error
 }
 
-func (p *pager) each(send func([]dumpEntry) error) error {
+func (p *pager) each(yield func(*page) bool) {
+	send := func() bool {
+		full := &page{p.entries, p.spare}
+		p.entries, p.spare = nil, nil
+		return yield(full)
+	}
 	header, err := journal.Encode(&p.scan.Header)
-	if err == nil {
-		header, _, err = journal.AppendJSON(nil, header)
+	if p.err = err; err == nil {
+		header, p.err = journal.AppendJSON(nil, header)
 	}
 	p.add(0, "session", `"record":0,"time":0,"value":%s}`+"\n", header)
-	for begun := int64(0); err == nil; {
+	for begun := int64(0); p.err == nil; {
 		_, end := p.scan.Reader.Whole()
-		var record journal.Record
-		if record, err = p.scan.Next(); errors.Is(err, io.EOF) {
-			info, err := os.Stat(filepath.Join(p.scan.Dir, sessions.JournalFile))
-			if err != nil {
-				return err
-			}
-			p.addFaults(end, info.Size())
-			return send(p.entries)
-		} else if err != nil {
-			return err
+		record, err := p.scan.Next()
+		if errors.Is(err, io.EOF) {
+			p.addFaults(end, p.scan.Size())
+			send()
+			return
+		} else if p.err = err; err != nil {
+			return
 		}
 		p.addFaults(end, record.Offset)
 		records, _ := p.scan.Reader.Whole()
 		kind := cmp.Or(map[journal.Kind]string{journal.KindSitting: "sitting", journal.KindEnding: "ending"}[record.Kind], "step")
 		if p.add(record.Offset, kind, `"record":%d,"time":%d,"value":`, records-1, int64(record.Time)); record.Offset > begun+pageBytes {
-			begun, err, p.entries = record.Offset, send(p.entries), nil
+			if begun = record.Offset; !send() {
+				return
+			}
 		}
 	}
-	return err
 }
 
 func (p *pager) add(offset int64, kind, format string, values ...any) {

@@ -1,19 +1,14 @@
 package export
 
 import (
-	"bufio"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
-
-	"github.com/klauspost/compress/gzip"
 
 	"handeye/internal/disk"
 )
@@ -73,13 +68,7 @@ func (f *folder) create(name string) (*file, error) {
 	if err != nil {
 		return nil, err
 	}
-	created := &file{onDisk: onDisk}
-	var out io.Writer = onDisk
-	if strings.HasSuffix(name, ".gz") {
-		created.packer, _ = gzip.NewWriterLevel(onDisk, gzip.BestSpeed) // the level is valid, and higher ones gain little on digits
-		out = created.packer
-	}
-	created.Writer = bufio.NewWriterSize(out, 1<<16)
+	created := newFile(onDisk)
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	f.files = append(f.files, created)
@@ -138,20 +127,4 @@ func (f *folder) discard() {
 		_ = created.onDisk.Close()
 	}
 	_ = os.RemoveAll(f.draft)
-}
-
-// file remembers a failed write until it is closed.
-type file struct {
-	*bufio.Writer
-	packer *gzip.Writer
-	onDisk *os.File
-}
-
-func (f *file) Close() error {
-	err := f.Flush()
-	if f.packer != nil {
-		err = cmp.Or(err, f.packer.Close())
-	}
-	f.Writer, f.packer = nil, nil // a study has thousands of files, each with its buffers
-	return cmp.Or(err, f.onDisk.Sync(), f.onDisk.Close())
 }

@@ -2,6 +2,7 @@ package export
 
 import (
 	"cmp"
+	"math"
 	"strings"
 
 	"github.com/parquet-go/parquet-go"
@@ -27,8 +28,8 @@ type parquetSink struct {
 type parquetColumn struct {
 	kind   kind
 	values [rowsPerWrite]parquet.Value
-	// words is the last text, which the next row mostly repeats.
-	words       string
+	// last is the cell that known stands for, which the next row mostly repeats.
+	last        any
 	null, known parquet.Value
 }
 
@@ -54,29 +55,29 @@ func newParquet(out *file, columns []column) sink {
 	p := &parquetSink{out: out, writer: writer, columns: make([]parquetColumn, len(columns))}
 	for i, c := range columns {
 		p.columns[i].kind, p.columns[i].null = c.stored(), parquet.NullValue().Level(0, 0, i)
-		p.columns[i].known = parquetValue("", text).Level(0, 1, i)
 	}
 	return p
 }
 
-func (p *parquetSink) add(row []any) error {
+func (p *parquetSink) add(row []any, numbers ...float64) error {
 	for i, cell := range row {
-		switch c := &p.columns[i]; value := cell.(type) {
+		switch c := &p.columns[i]; cell.(type) {
 		case nil:
 			c.values[p.held] = c.null
-		case float64:
-			if c.kind == number {
-				c.values[p.held] = parquet.DoubleValue(value).Level(0, 1, i)
-			} else {
-				c.values[p.held] = parquetValue(cell, c.kind).Level(0, 1, i)
-			}
-		case string:
-			if value != c.words {
-				c.words, c.known = value, parquetValue(cell, c.kind).Level(0, 1, i)
+		case string, bool, int64:
+			if cell != c.last {
+				c.last, c.known = cell, parquetValue(cell, c.kind).Level(0, 1, i)
 			}
 			c.values[p.held] = c.known
 		default:
 			c.values[p.held] = parquetValue(cell, c.kind).Level(0, 1, i)
+		}
+	}
+	for i, value := range numbers {
+		if c := &p.columns[len(row)+i]; math.IsNaN(value) {
+			c.values[p.held] = c.null
+		} else {
+			c.values[p.held] = parquet.DoubleValue(value).Level(0, 1, len(row)+i)
 		}
 	}
 	if p.held++; p.held < rowsPerWrite {

@@ -10,7 +10,7 @@ import (
 
 // reach is how many steps back a retraction can mark samples: half a second of sixteen 1 kHz streams. Trackers
 // retract about 0.15 s.
-const reach = 1 << 13
+const reach = sessions.StepLasts * 4 / 5
 
 type stepTaker func(step *journal.Step, at sessions.Occasion) error
 
@@ -33,10 +33,10 @@ func (r *retractor) add(step *journal.Step, at sessions.Occasion) error {
 			}
 		}
 	}
-	if r.held = append(r.held, heldStep{step, at}); len(r.held) < reach+reach/4 {
+	if r.held = append(r.held, heldStep{step, at}); len(r.held) < sessions.StepLasts {
 		return nil
 	}
-	return r.release(reach / 4)
+	return r.release(len(r.held) - reach)
 }
 
 func (r *retractor) release(count int) error {

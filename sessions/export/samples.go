@@ -30,14 +30,14 @@ func (g *glass) follow(step *journal.Step, at sessions.Occasion) {
 }
 
 // appendMeasured leaves out what a device reports when it has lost track.
-func appendMeasured(row []any, e *input.Event, values []float64) []any {
+func appendMeasured(numbers []float64, e *input.Event, values ...float64) []float64 {
 	for _, value := range values {
 		if e.Invalid {
 			value = math.NaN()
 		}
-		row = append(row, known(value))
+		numbers = append(numbers, value)
 	}
-	return row
+	return numbers
 }
 
 func unknownVector() units.Vec3 { return units.Vec3{math.NaN(), math.NaN(), math.NaN()} }

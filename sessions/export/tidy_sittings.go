@@ -89,6 +89,6 @@ func noteCells(s *sessions.Review, note sessions.Note) ([]any, error) {
 	if note.Topic == loop.RemarkTopic && journal.Decode(note.Value, &remark) == nil {
 		typed, note.Occasion = remark.Text, s.OccasionAt(note.Sitting, remark.Time)
 	}
-	value, _, err := journal.AppendJSON(nil, note.Value)
+	value, err := journal.AppendJSON(nil, note.Value)
 	return append(momentCells(s, note.Occasion), note.Time.Seconds(), note.Topic, typed, string(value)), err
 }

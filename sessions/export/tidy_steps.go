@@ -19,6 +19,8 @@ type tidySteps struct {
 	row    []any
 	at     sessions.Occasion
 	prefix int
+	// numbers is room for a sample's values.
+	numbers []float64
 }
 
 func momentColumns() []column {
@@ -129,7 +131,8 @@ func timeCell(at units.Time) any {
 }
 
 func (t *tidySteps) addSample(table string, e *input.Event, values ...float64) error {
-	return t.emit(table, appendMeasured(append(t.stamped(e), !e.Invalid), e, values))
+	t.numbers = appendMeasured(t.numbers[:0], e, values...)
+	return t.emit(table, append(t.stamped(e), !e.Invalid), t.numbers...)
 }
 
 func (t *tidySteps) addScene(e *input.Event, scene *display.Scene, due units.Time) error {
@@ -151,7 +154,7 @@ func (t *tidySteps) addScene(e *input.Event, scene *display.Scene, due units.Tim
 	return err
 }
 
-func (t *tidySteps) emit(name string, row []any) (err error) {
+func (t *tidySteps) emit(name string, row []any, numbers ...float64) (err error) {
 	table := t.tables[name]
 	if table == nil {
 		if table, err = t.open(name, name, append(momentColumns(), stepColumns(name)...)); err != nil {
@@ -159,5 +162,5 @@ func (t *tidySteps) emit(name string, row []any) (err error) {
 		}
 	}
 	t.row = row
-	return table.add(row)
+	return table.add(row, numbers...)
 }

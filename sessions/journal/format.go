@@ -65,12 +65,4 @@ var (
 func Encode(value any) ([]byte, error) { return encoding.Marshal(value) }
 
 // Decode reads what Encode gave, such as a note's value.
-func Decode(payload []byte, into any) error {
-	if list, isSteps := into.(*[]Step); isSteps {
-		if steps, ok := decodeSteps(payload); ok {
-			*list = steps
-			return nil
-		}
-	}
-	return decoding.Unmarshal(payload, into)
-}
+func Decode(payload []byte, into any) error { return decoding.Unmarshal(payload, into) }

@@ -12,125 +12,117 @@ import (
 
 var errForeignValue = errors.New("the journal holds a kind of value that handeye never writes")
 
-// AppendJSON turns the first value of a payload into JSON, and returns the rest of the payload. Going through Go
-// values would lose the order of keys, NaN and the difference between 1 and 1.0, at several times the cost. What
-// JSON lacks becomes an object of one key: $float, $bytes, or $text for the bytes of text that is not UTF-8.
-func AppendJSON(into, payload []byte) (out, rest []byte, err error) {
-	var item rawItem
-	if rest, err = decoding.UnmarshalFirst(payload, &item); err != nil {
-		return into, nil, err
+// mostLevels is the library's limit on nesting.
+const mostLevels = 32
+
+// AppendJSON turns a value into JSON. Going through Go values would lose the order of keys, NaN and the difference
+// between 1 and 1.0, at several times the cost. What JSON lacks becomes an object of one key: $float, $bytes, or $text
+// for the bytes of text that is not UTF-8.
+func AppendJSON(out, value []byte) ([]byte, error) {
+	out, rest := appendValue(out, value, 0)
+	if rest == nil || len(rest) > 0 {
+		return nil, errForeignValue
 	}
-	t := transcoder{out: into, in: cursor(item)}
-	t.value()
-	return t.out, rest, t.err
+	return out, nil
 }
 
-// rawItem is one well-formed value, still in its payload.
-type rawItem []byte
-
-func (r *rawItem) UnmarshalCBOR(data []byte) error {
-	*r = data
-	return nil
-}
-
-// EachJSON gives use the payload at an offset as JSON or, if that is a list, each value in it. They last for the call.
-func (s *Seeker) EachJSON(offset int64, use func(value []byte)) error {
-	var payload rawItem
-	if err := s.Decode(offset, &payload); err != nil {
-		return err
-	}
-	t := transcoder{in: cursor(payload)}
-	if payload[0]>>5 == majorArray {
-		t.in.head()
-	}
-	for len(t.in) > 0 && t.err == nil {
-		if t.value(); t.err == nil {
-			use(t.out)
+// AppendJSONLines appends the payload as JSON or, if that is a list, each value in it, between a start and an end.
+func (r Record) AppendJSONLines(out, start []byte, end string) ([]byte, error) {
+	err := r.read(func(in []byte) error {
+		major, _, count, rest := head(in)
+		if major != majorArray {
+			count, rest = 1, in
 		}
-		t.out = t.out[:0]
-	}
-	return t.err
+		for ; count > 0 && rest != nil; count-- {
+			out, rest = appendValue(append(out, start...), rest, 1)
+			out = append(out, end...)
+		}
+		if rest == nil || len(rest) > 0 {
+			return errForeignValue
+		}
+		return nil
+	})
+	return out, err
 }
 
-// transcoder reads only what the decoder has found well-formed, which bounds both lengths and depth.
-type transcoder struct {
-	in  cursor
-	out []byte
-	err error
-}
-
-func (t *transcoder) value() {
-	major, width, argument := t.in.head()
-	switch {
-	case major == majorUnsigned:
-		t.out = strconv.AppendUint(t.out, argument, 10)
-	case major == majorNegative && argument <= math.MaxInt64:
-		t.out = strconv.AppendInt(t.out, ^int64(argument), 10)
-	case major == majorBytes || major == majorText:
-		t.text(t.in.take(argument), major == majorText)
-	case major == majorArray:
-		t.list(argument, '[', ']')
-	case major == majorMap:
-		t.list(argument, '{', '}')
-	case major == majorTag && argument == 0: // a date, as text
-		t.value()
+// appendValue also returns what follows the first value of the input, or nil if that cannot be read.
+func appendValue(out, in []byte, level int) (text, rest []byte) {
+	switch major, width, argument, in := head(in); {
 	case major == majorSimple && width > 1:
-		t.float(floatOf(width, argument))
-	case major == majorSimple && argument >= simpleFalse && argument <= simpleNull:
-		t.out = append(t.out, [...]string{"false", "true", "null"}[argument-simpleFalse]...)
-	default:
-		t.err = errForeignValue
+		return appendFloat(out, floatOf(width, argument)), in
+	case (major == majorText || major == majorBytes) && argument <= uint64(len(in)):
+		return appendText(out, in[:argument], major == majorText), in[argument:]
+	case major == majorUnsigned:
+		return strconv.AppendUint(out, argument, 10), in
+	case major == majorNegative && argument <= math.MaxInt64:
+		return strconv.AppendInt(out, ^int64(argument), 10), in
+	case major == majorSimple && width == 0 && argument >= simpleFalse && argument <= simpleNull:
+		return append(out, [...]string{"false", "true", "null"}[argument-simpleFalse]...), in
+	case level > mostLevels:
+	case major == majorArray:
+		return appendList(out, in, argument, '[', ']', level+1)
+	case major == majorMap:
+		return appendList(out, in, argument, '{', '}', level+1)
+	case major == majorTag && argument == 0: // a date, as text
+		return appendValue(out, in, level+1)
 	}
+	return out, nil
 }
 
-func (t *transcoder) list(length uint64, opening, closing byte) {
-	t.out = append(t.out, opening)
-	for i := uint64(0); i < length && t.err == nil; i++ {
+func appendList(out, in []byte, length uint64, opening, closing byte, level int) (text, rest []byte) {
+	out = append(out, opening)
+	for i := uint64(0); i < length && in != nil; i++ {
 		if i > 0 {
-			t.out = append(t.out, ',')
+			out = append(out, ',')
 		}
 		if opening == '{' {
-			t.key()
+			out, in = appendKey(out, in)
 		}
-		if t.err == nil {
-			t.value()
-		}
+		out, in = appendValue(out, in, level)
 	}
-	t.out = append(t.out, closing)
+	return append(out, closing), in
 }
 
-// key quotes one that is not text, such as a number.
-func (t *transcoder) key() {
-	start := len(t.out)
-	if t.value(); t.err == nil && t.out[start] != '"' {
-		key := slices.Clone(t.out[start:])
-		t.out = t.out[:start]
-		t.text(key, true)
+// appendKey quotes one that is not text, such as a number. Quoting doubles every backslash, so lists may not nest in a key.
+func appendKey(out, in []byte) (text, rest []byte) {
+	start := len(out)
+	if out, in = appendValue(out, in, mostLevels); in != nil && out[start] != '"' {
+		out = appendText(out[:start], slices.Clone(out[start:]), true)
 	}
-	t.out = append(t.out, ':')
+	return append(out, ':'), in
 }
 
-func (t *transcoder) text(content []byte, isText bool) {
+func appendText(out, content []byte, isText bool) []byte {
 	switch {
 	case !isText:
-		t.out = append(base64.StdEncoding.AppendEncode(append(t.out, `{"$bytes":"`...), content), `"}`...)
-	case !slices.ContainsFunc(content, func(b byte) bool { return b < ' ' || b > '~' || b == '"' || b == '\\' }):
-		t.out = append(append(append(t.out, '"'), content...), '"')
+		return append(base64.StdEncoding.AppendEncode(append(out, `{"$bytes":"`...), content), `"}`...)
+	case isPlain(content):
+		return append(append(append(out, '"'), content...), '"')
 	case utf8.Valid(content):
 		quoted, _ := json.Marshal(string(content)) // a string always can be
-		t.out = append(t.out, quoted...)
+		return append(out, quoted...)
 	default:
-		t.out = append(base64.StdEncoding.AppendEncode(append(t.out, `{"$text":"`...), content), `"}`...)
+		return append(base64.StdEncoding.AppendEncode(append(out, `{"$text":"`...), content), `"}`...)
 	}
 }
 
-func (t *transcoder) float(value float64) {
+func appendFloat(out []byte, value float64) []byte {
 	switch {
 	case math.IsNaN(value) || math.IsInf(value, 0):
-		t.out = append(strconv.AppendFloat(append(t.out, `{"$float":"`...), value, 'g', -1, 64), `"}`...)
+		return append(strconv.AppendFloat(append(out, `{"$float":"`...), value, 'g', -1, 64), `"}`...)
 	case value == math.Trunc(value) && math.Abs(value) < 1e21:
-		t.out = strconv.AppendFloat(t.out, value, 'f', 1, 64)
+		return strconv.AppendFloat(out, value, 'f', 1, 64)
 	default:
-		t.out = strconv.AppendFloat(t.out, value, 'g', -1, 64)
+		return strconv.AppendFloat(out, value, 'g', -1, 64)
 	}
+}
+
+// isPlain reports whether a text needs no escapes.
+func isPlain(text []byte) bool {
+	for _, b := range text {
+		if b < ' ' || b > '~' || b == '"' || b == '\\' {
+			return false
+		}
+	}
+	return true
 }

@@ -16,9 +16,9 @@ func asJSON(t rapid.TB, value any) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	out, rest, err := AppendJSON(nil, payload)
-	if err != nil || len(rest) > 0 || !json.Valid(out) {
-		t.Fatalf("%v gave %s, %d bytes over: %v", value, out, len(rest), err)
+	out, err := AppendJSON(nil, payload)
+	if err != nil || !json.Valid(out) {
+		t.Fatalf("%v gave %s: %v", value, out, err)
 	}
 	return string(out)
 }
@@ -51,7 +51,7 @@ func FuzzAppendJSON(f *testing.F) {
 	f.Add(seed)
 	f.Add([]byte{0x9f, 0xbf, 0xff, 0xff})
 	f.Fuzz(func(t *testing.T, payload []byte) {
-		if out, _, err := AppendJSON(nil, payload); err == nil && (!json.Valid(out) || bytes.ContainsRune(out, '\n')) {
+		if out, err := AppendJSON(nil, payload); err == nil && (!json.Valid(out) || bytes.ContainsRune(out, '\n')) {
 			t.Fatalf("%x gave %s", payload, out)
 		}
 	})

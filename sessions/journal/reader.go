@@ -7,33 +7,7 @@ import (
 	"fmt"
 	"io"
 	"math/bits"
-
-	"handeye/units"
 )
-
-// Record is one whole record, not yet decoded. It can be decoded until the next is read.
-type Record struct {
-	Kind   Kind
-	Time   units.Time
-	Offset int64
-	// HasScene is set for steps among which is a scene.
-	HasScene bool
-	// Calm is set for steps that are known to hold no overflow.
-	Calm   bool
-	seeker *Seeker
-}
-
-// Decode reads the payload into the type that its kind names.
-func (r Record) Decode(into any) error {
-	plain, err := r.seeker.unpack()
-	if err == nil {
-		err = Decode(plain, into)
-	}
-	if err != nil {
-		return fmt.Errorf("the journal's record at byte %d cannot be read: %w", r.Offset, err)
-	}
-	return nil
-}
 
 // DamageError reports bytes or records that are wrong or missing before a whole record. Reading can go on after it.
 type DamageError struct{ From, To int64 }
@@ -164,11 +138,11 @@ func (r *Reader) follows(next *loaded) bool {
 		return next.number == r.records
 	}
 	var sitting Sitting
-	return next.kind == KindSitting && Record{seeker: &r.seeker}.Decode(&sitting) == nil && sitting.Follows == r.end
+	return next.kind == KindSitting && r.seeker.record(next).Decode(&sitting) == nil && sitting.Follows == r.end
 }
 
 func (r *Reader) accept(next *loaded) (Record, error) {
-	record := Record{Kind: next.kind, Time: next.time, Offset: next.offset, HasScene: next.flags&flagScene != 0, Calm: next.flags&flagCalm != 0, seeker: &r.seeker}
+	record := r.seeker.record(next)
 	sound, from := r.follows(next), r.end
 	r.records, r.end, r.Flips = next.number+1, next.offset+headerSize+int64(next.length), append(r.Flips, next.flips...)
 	if sound {

@@ -20,19 +20,50 @@ type Seeker struct {
 	unpacker io.ReadCloser
 }
 
-// Seeker returns one for this journal. It shares only the source, so another goroutine may use it.
-func (r *Reader) Seeker() *Seeker { return &Seeker{source: r.seeker.source, size: math.MaxInt64} }
+// NewSeeker returns one for a journal. Several may share the source, each on its own goroutine.
+func NewSeeker(source io.ReaderAt) *Seeker { return &Seeker{source: source, size: math.MaxInt64} }
+
+// Seeker returns one for this journal.
+func (r *Reader) Seeker() *Seeker { return NewSeeker(r.seeker.source) }
+
+// At returns the record that begins at the offset.
+func (s *Seeker) At(offset int64) (Record, error) {
+	found, err := s.load(offset, true)
+	if err != nil {
+		return Record{}, err
+	}
+	if found == nil {
+		return Record{}, fmt.Errorf("the journal changed while it was read, at byte %d: try again", offset)
+	}
+	return s.record(found), nil
+}
 
 // Decode reads the payload of the record that begins at the offset.
 func (s *Seeker) Decode(offset int64, into any) error {
-	found, err := s.load(offset, true)
+	record, err := s.At(offset)
 	if err != nil {
 		return err
 	}
-	if found == nil {
-		return &DamageError{offset, offset + headerSize}
+	return record.Decode(into)
+}
+
+// StepsIfMentioned returns a record's steps only if a text stands somewhere in them, which is quicker to learn than to decode them.
+func (s *Seeker) StepsIfMentioned(offset int64, text string) (steps []Step, err error) {
+	record, err := s.At(offset)
+	if err != nil {
+		return nil, err
 	}
-	return Record{Offset: offset, seeker: s}.Decode(into)
+	err = record.read(func(plain []byte) (err error) {
+		if bytes.Contains(plain, []byte(text)) {
+			steps, err = new(StepsDecoder).decode(plain)
+		}
+		return err
+	})
+	return steps, err
+}
+
+func (s *Seeker) record(found *loaded) Record {
+	return Record{Kind: found.kind, Time: found.time, Offset: found.offset, HasScene: found.flags&flagScene != 0, Calm: found.flags&flagCalm != 0, seeker: s}
 }
 
 // loaded is a whole record whose payload the seeker holds.

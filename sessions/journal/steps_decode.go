@@ -1,152 +1,161 @@
 package journal
 
 import (
-	"cmp"
+	"encoding/binary"
 	"math"
 	"reflect"
-	"strings"
 	"unsafe"
 )
 
-// Steps are nearly all of a journal, and the CBOR library takes over twice as long over them as this does. It reads
+// Steps are nearly all of a journal, and the CBOR library takes several times as long over them as this does. It reads
 // only what the Writer writes, with keys in their order. Whatever else it meets is left to the library, which so
 // remains the judge of what a record means and of what is wrong with it.
 
 // mostElements is the library's limit on a list.
 const mostElements = 1 << 17
 
-// shape says how to fill a value of some type, given its address.
-type shape struct {
-	of   reflect.Type
-	kind reflect.Kind
-	size uintptr
-	// inner is the shape of a pointer's, an array's or a slice's element, and length an array's.
-	inner  *shape
-	length uint64
-	fields []field
-}
-
-type field struct {
-	key    string
-	offset uintptr
-	*shape
-}
-
-var stepsShape = shapeOf(reflect.TypeFor[[]Step]())
-
-func shapeOf(t reflect.Type) *shape {
-	s := &shape{of: t, kind: t.Kind(), size: t.Size()}
-	switch s.kind {
-	case reflect.Array:
-		s.inner, s.length = shapeOf(t.Elem()), uint64(t.Len())
-	case reflect.Pointer, reflect.Slice:
-		s.inner = shapeOf(t.Elem())
-	case reflect.Struct:
-		for f := range t.Fields() {
-			key, _, _ := strings.Cut(f.Tag.Get("json"), ",")
-			s.fields = append(s.fields, field{cmp.Or(key, f.Name), f.Offset, shapeOf(f.Type)})
-		}
-	}
-	if t == reflect.TypeFor[Note]() {
-		s.kind = reflect.Invalid // its value may be anything
-	}
-	return s
-}
-
-type stepsDecoder struct {
-	cursor
+// StepsDecoder decodes steps into memory that it can use again. Its zero value is ready.
+type StepsDecoder struct {
+	supplies []supply
 	// words holds texts that were met lately, since a record repeats a few names many times.
 	words [32]string
 }
 
-// decodeSteps reports whether it could read the payload.
-func decodeSteps(payload []byte) (steps []Step, ok bool) {
-	d := stepsDecoder{cursor: payload}
-	ok = d.fill(unsafe.Pointer(&steps), stepsShape) && len(d.cursor) == 0
-	return steps, ok
+// supply is a slice of zero values, of which the first are in use.
+type supply struct {
+	values      reflect.Value
+	first       unsafe.Pointer
+	used, count uintptr
 }
 
-func (d *stepsDecoder) fill(at unsafe.Pointer, s *shape) bool {
+// Reuse takes back the memory of all the steps that were decoded so far.
+func (d *StepsDecoder) Reuse() {
+	for i := range d.supplies {
+		if s := &d.supplies[i]; s.used > 0 {
+			s.values.Slice(0, int(s.used)).Clear()
+			s.used = 0
+		}
+	}
+}
+
+// take returns room for so many elements of a pointer or a slice.
+func (d *StepsDecoder) take(of *shape, count uintptr) unsafe.Pointer {
+	s := &d.supplies[of.supply]
+	if s.used+count > s.count {
+		s.used, s.count = 0, max(count, 2*s.count)
+		s.values = reflect.MakeSlice(reflect.SliceOf(of.inner.of), int(s.count), int(s.count))
+		s.first = s.values.UnsafePointer()
+	}
+	s.used += count
+	return unsafe.Add(s.first, (s.used-count)*of.inner.size)
+}
+
+func (d *StepsDecoder) decode(payload []byte) ([]Step, error) {
+	if steps, ok := d.decodeUsual(payload); ok {
+		return steps, nil
+	}
+	var steps []Step
+	err := decoding.Unmarshal(payload, &steps)
+	return steps, err
+}
+
+// decodeUsual reports whether it could read the payload.
+func (d *StepsDecoder) decodeUsual(payload []byte) (steps []Step, ok bool) {
+	if d.supplies == nil {
+		d.supplies = make([]supply, stepsShape.supply+1) // the outermost is numbered last
+	}
+	rest, ok := d.fill(payload, unsafe.Pointer(&steps), stepsShape)
+	return steps, ok && len(rest) == 0
+}
+
+// fill reads the first value of the input, and returns what follows it.
+func (d *StepsDecoder) fill(in []byte, at unsafe.Pointer, s *shape) (rest []byte, ok bool) {
 	switch s.kind {
 	case reflect.Pointer:
-		element := reflect.New(s.inner.of).UnsafePointer()
-		*(*unsafe.Pointer)(at) = element
-		return d.fill(element, s.inner)
+		element := d.take(s, 1)
+		*(*unsafe.Pointer)(at), at, s = element, element, s.inner
 	case reflect.Interface:
-		return d.fillCell((*any)(at))
+		return d.fillCell(in, (*any)(at))
 	case reflect.Invalid:
-		rest, err := decoding.UnmarshalFirst(d.cursor, (*Note)(at))
-		d.cursor = rest
-		return err == nil
+		rest, err := decoding.UnmarshalFirst(in, (*Note)(at))
+		return rest, err == nil
 	}
-	switch major, width, argument := d.head(); {
+	major, width, argument, in := head(in)
+	switch {
+	case s.kind == reflect.Struct && major == majorMap:
+		return d.fillFields(in, at, s.fields, argument)
+	case s.kind == reflect.String && major == majorText && argument <= uint64(len(in)):
+		*(*string)(at), in = d.word(in[:argument]), in[argument:]
+	case s.kind == reflect.Array && major == majorArray && argument == s.length:
+		return d.fillElements(in, at, s.inner, argument)
 	case s.kind == reflect.Float64 && major == majorSimple && width > 1:
 		*(*float64)(at) = floatOf(width, argument)
-	case s.kind == reflect.Struct && major == majorMap:
-		return d.fillFields(at, s.fields, argument)
-	case s.kind == reflect.Array && major == majorArray && argument == s.length:
-		return d.fillElements(at, s.inner, argument)
-	case s.kind == reflect.String && major == majorText && argument <= uint64(len(d.cursor)):
-		*(*string)(at) = d.word(argument)
-	case (s.kind == reflect.Int64 || s.kind == reflect.Int && s.size == 8) && major <= majorNegative && argument <= math.MaxInt64:
+	case s.kind == reflect.Int64 && major <= majorNegative && argument <= math.MaxInt64:
 		*(*int64)(at) = integerOf(major, argument)
 	case s.kind == reflect.Float32 && major == majorSimple && (width == 2 || width == 4):
 		*(*float32)(at) = float32(floatOf(width, argument))
-	case s.kind == reflect.Slice && major == majorArray && argument > 0 && argument <= uint64(min(len(d.cursor), mostElements)):
-		slice := reflect.NewAt(s.of, at).Elem()
-		slice.Grow(int(argument))
-		slice.SetLen(int(argument))
-		return d.fillElements(slice.UnsafePointer(), s.inner, argument)
+	case s.kind == reflect.Slice && major == majorArray && argument > 0 && argument <= uint64(min(len(in), mostElements)):
+		// Every slice is laid out as one of bytes is.
+		first := d.take(s, uintptr(argument))
+		*(*[]byte)(at) = unsafe.Slice((*byte)(first), argument)
+		return d.fillElements(in, first, s.inner, argument)
 	case s.kind == reflect.Uint8 && major == majorUnsigned && argument <= math.MaxUint8:
 		*(*uint8)(at) = uint8(argument)
 	case s.kind == reflect.Bool && major == majorSimple && width == 0 && argument == simpleTrue:
 		*(*bool)(at) = true
 	default:
-		return false
+		return nil, false
 	}
-	return true
+	return in, true
 }
 
-func (d *stepsDecoder) fillFields(at unsafe.Pointer, fields []field, count uint64) bool {
+// isWide reports whether the input begins with a number whose eight bytes are the value's own.
+func isWide(in []byte, s *shape) bool {
+	return len(in) > 8 && (in[0] == wideFloat && s.kind == reflect.Float64 || in[0] == wideUnsigned && s.kind == reflect.Int64 && in[1] < 0x80)
+}
+
+func (d *StepsDecoder) fillFields(in []byte, at unsafe.Pointer, fields []field, count uint64) (rest []byte, ok bool) {
 	for i := 0; count > 0; i, count = i+1, count-1 {
-		major, _, length := d.head()
-		if major != majorText || length > uint64(len(d.cursor)) {
-			return false
+		if i = match(fields, i, in); i == len(fields) {
+			return nil, false
 		}
-		for key := d.take(length); i < len(fields) && fields[i].key != string(key); {
-			i++
-		}
-		if i == len(fields) || !d.fill(unsafe.Add(at, fields[i].offset), fields[i].shape) {
-			return false
+		f := &fields[i]
+		if in = in[len(f.key):]; isWide(in, f.shape) {
+			*(*uint64)(unsafe.Add(at, f.offset)), in = binary.BigEndian.Uint64(in[1:]), in[9:]
+		} else if in, ok = d.fill(in, unsafe.Add(at, f.offset), f.shape); !ok {
+			return nil, false
 		}
 	}
-	return true
+	return in, true
 }
 
-func (d *stepsDecoder) fillElements(first unsafe.Pointer, element *shape, count uint64) bool {
+func (d *StepsDecoder) fillElements(in []byte, first unsafe.Pointer, element *shape, count uint64) (rest []byte, ok bool) {
 	for i := range uintptr(count) {
-		if !d.fill(unsafe.Add(first, i*element.size), element) {
-			return false
+		if at := unsafe.Add(first, i*element.size); isWide(in, element) {
+			*(*uint64)(at), in = binary.BigEndian.Uint64(in[1:]), in[9:]
+		} else if in, ok = d.fill(in, at, element); !ok {
+			return nil, false
 		}
 	}
-	return true
+	return in, true
 }
 
 // fillCell reads one of a trial's values.
-func (d *stepsDecoder) fillCell(cell *any) bool {
-	switch major, width, argument := d.head(); {
+func (d *StepsDecoder) fillCell(in []byte, cell *any) (rest []byte, ok bool) {
+	major, width, argument, in := head(in)
+	switch {
 	case major == majorSimple && width > 1:
 		*cell = floatOf(width, argument)
 	case major <= majorNegative && argument <= math.MaxInt64:
 		*cell = integerOf(major, argument)
-	case major == majorText && argument <= uint64(len(d.cursor)):
-		*cell = d.word(argument)
+	case major == majorText && argument <= uint64(len(in)):
+		*cell, in = d.word(in[:argument]), in[argument:]
 	case major == majorSimple && width == 0 && (argument == simpleFalse || argument == simpleTrue):
 		*cell = argument == simpleTrue
 	default:
-		return major == majorSimple && width == 0 && argument == simpleNull
+		return in, major == majorSimple && width == 0 && argument == simpleNull
 	}
-	return true
+	return in, true
 }
 
 func integerOf(major byte, argument uint64) int64 {
@@ -156,12 +165,11 @@ func integerOf(major byte, argument uint64) int64 {
 	return int64(argument)
 }
 
-func (d *stepsDecoder) word(length uint64) string {
-	text := d.take(length)
-	if length == 0 {
+func (d *StepsDecoder) word(text []byte) string {
+	if len(text) == 0 {
 		return ""
 	}
-	known := &d.words[(length+uint64(text[0]))%uint64(len(d.words))]
+	known := &d.words[(len(text)+int(text[0]))%len(d.words)]
 	if *known != string(text) {
 		*known = string(text)
 	}

@@ -15,7 +15,12 @@ import (
 
 // agreesWithTheLibrary compares encodings, in which one NaN equals another.
 func agreesWithTheLibrary(t interface{ Fatalf(string, ...any) }, payload []byte) (read bool) {
-	got, read := decodeSteps(payload)
+	// The decoder's memory has been used before, and must keep nothing of that.
+	var decoder StepsDecoder
+	earlier, _ := Encode(someSteps(3))
+	decoder.decodeUsual(earlier)
+	decoder.Reuse()
+	got, read := decoder.decodeUsual(payload)
 	if !read {
 		return false
 	}
@@ -67,11 +72,18 @@ func FuzzSteps(f *testing.F) {
 
 func BenchmarkDecodeSteps(b *testing.B) {
 	payload, _ := Encode(someSteps(511))
-	for name, decode := range map[string]func([]byte, any) error{"own": Decode, "library": decoding.Unmarshal} {
+	var decoder StepsDecoder
+	for name, decode := range map[string]func() error{
+		"own": func() error {
+			decoder.Reuse()
+			_, err := decoder.decode(payload)
+			return err
+		},
+		"library": func() error { return Decode(payload, new([]Step)) },
+	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				var steps []Step
-				if err := decode(payload, &steps); err != nil {
+				if err := decode(); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -41,7 +41,7 @@ type commands struct {
 // newCommands makes room for more remarks than one trial can bring, so that none allocates.
 func newCommands() commands { return commands{remarks: make([]Remark, 0, 64)} }
 
-func (s *supervisor) command(e input.Event) {
+func (s *supervisor) command(e *input.Event) {
 	switch e.Kind {
 	case input.Remark:
 		s.remarks = append(s.remarks, Remark{e.Time, e.Name})

@@ -73,9 +73,8 @@ func (r *live) play(now units.Time) (err error) {
 	defer catchPanic(&err)
 	r.begin(now, r.setup)
 	for err = r.dispatch(); err == nil && r.stage.ending == nil; {
-		var e input.Event
-		if e, err = r.next(); err == nil {
-			r.advance(e)
+		if r.event, err = r.next(); err == nil {
+			r.advance(&r.event)
 			err = r.dispatch()
 		}
 	}

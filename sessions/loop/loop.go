@@ -54,10 +54,10 @@ func (l *Loop) begin(now units.Time, setup *protocol.Setup) {
 	l.step = journal.Step{Trials: l.stage.trials, Notes: l.stage.notes}
 }
 
-// advance feeds the task one event, and leaves what came of it in l.step and l.stage.
-func (l *Loop) advance(e input.Event) {
+// advance feeds the task one event, which must last as long as l.step, and leaves what came of it in l.step and l.stage.
+func (l *Loop) advance(e *input.Event) {
 	l.stage.clear()
-	l.event, l.step = e, journal.Step{Event: &l.event}
+	l.step = journal.Step{Event: e}
 	switch e.Kind {
 	case input.Shown:
 		l.shown.CopyFrom(&l.stage.wanted)

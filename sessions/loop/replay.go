@@ -31,7 +31,7 @@ func (l *Loop) Replay(recorded *journal.Step, sitting *journal.Sitting, columns 
 				return err
 			}
 		}
-		l.advance(*recorded.Event)
+		l.advance(recorded.Event)
 		l.agenda.clear() // what a simulated participant went on to do is in the journal
 	}
 	if err := sameScene(recorded, &l.step); err != nil {

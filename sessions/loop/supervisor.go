@@ -81,7 +81,7 @@ func (s *supervisor) beginTask(now units.Time) {
 	task.Begin(now, s.adjusted, stage)
 }
 
-func (s *supervisor) handle(e input.Event) {
+func (s *supervisor) handle(e *input.Event) {
 	s.notice(e)
 	if s.paused {
 		s.handlePaused(e)
@@ -91,10 +91,10 @@ func (s *supervisor) handle(e input.Event) {
 	s.saveRemarks()
 }
 
-func (s *supervisor) handleRunning(e input.Event) {
+func (s *supervisor) handleRunning(e *input.Event) {
 	task, stage := s.current()
 	if !e.IsCommand() {
-		task.Handle(e, stage)
+		task.Handle(*e, stage)
 	}
 	now := max(e.Time, e.Arrived)
 	if s.prelude != nil && s.preludeStage.passed {
@@ -112,7 +112,7 @@ func (s *supervisor) handleRunning(e input.Event) {
 	}
 }
 
-func (s *supervisor) notice(e input.Event) {
+func (s *supervisor) notice(e *input.Event) {
 	switch {
 	case e.IsPress(input.KeyEscape) || e.Kind == input.PauseAsked:
 		s.pauseAsked, s.goOnAsked, s.recalibrate = true, false, ""
@@ -187,14 +187,14 @@ func (s *supervisor) showPause() {
 	s.stage.Show(&s.pauseScene, protocol.Soonest)
 }
 
-func (s *supervisor) handlePaused(e input.Event) {
+func (s *supervisor) handlePaused(e *input.Event) {
 	fresh := e.Time > s.pausedAt
 	switch {
 	case s.stopAsked != "":
 		s.stop(s.stopAsked)
 	case fresh && e.IsPress(stopKey):
 		s.stop("stopped at the keyboard")
-	case (s.goOnAsked || s.recalibrate != "" || fresh && s.setup.GoesOn(e)) && len(s.lost) == 0:
+	case (s.goOnAsked || s.recalibrate != "" || fresh && s.setup.GoesOn(*e)) && len(s.lost) == 0:
 		s.stage.Note(PauseTopic, Pause{})
 		s.goOn(max(e.Time, e.Arrived))
 	case e.Kind == input.DeviceLost || e.Kind == input.DeviceFound:

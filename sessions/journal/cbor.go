@@ -28,38 +28,30 @@ const (
 	simpleNull
 )
 
-// cursor is what is left to read of some CBOR.
-type cursor []byte
+// The first bytes of the two items that make up most of a journal.
+const (
+	wideUnsigned = majorUnsigned<<5 | 27
+	wideFloat    = majorSimple<<5 | 27
+)
 
-// head returns an item's major type, the width of its argument in bytes, and that argument.
-func (c *cursor) head() (major byte, width int, argument uint64) {
-	in := *c
+// head returns the first item's major type, the width of its argument in bytes, that argument, and what follows.
+func head(in []byte) (major byte, width int, argument uint64, rest []byte) {
 	if len(in) == 0 {
-		return majorForeign, 0, 0
+		return majorForeign, 0, 0, nil
 	}
-	major, small := in[0]>>5, in[0]&31
-	switch {
+	switch major, small := in[0]>>5, in[0]&31; {
 	case small < 24:
-		argument = uint64(small)
+		return major, 0, uint64(small), in[1:]
 	case small == 27 && len(in) > 8:
-		width, argument = 8, binary.BigEndian.Uint64(in[1:])
+		return major, 8, binary.BigEndian.Uint64(in[1:]), in[9:]
 	case small == 26 && len(in) > 4:
-		width, argument = 4, uint64(binary.BigEndian.Uint32(in[1:]))
+		return major, 4, uint64(binary.BigEndian.Uint32(in[1:])), in[5:]
 	case small == 25 && len(in) > 2:
-		width, argument = 2, uint64(binary.BigEndian.Uint16(in[1:]))
+		return major, 2, uint64(binary.BigEndian.Uint16(in[1:])), in[3:]
 	case small == 24 && len(in) > 1:
-		width, argument = 1, uint64(in[1])
-	default:
-		return majorForeign, 0, 0
+		return major, 1, uint64(in[1]), in[2:]
 	}
-	*c = in[1+width:]
-	return major, width, argument
-}
-
-// take returns the next bytes, which must be there.
-func (c *cursor) take(length uint64) (taken []byte) {
-	taken, *c = (*c)[:length], (*c)[length:]
-	return taken
+	return majorForeign, 0, 0, nil
 }
 
 // floatOf reads the argument of a simple value that is more than a byte wide.
