@@ -39,6 +39,9 @@ func (r refreshRate) Validate() error {
 }
 
 func (c *protocolCheck) check(ctx context.Context, r *rig.Rig, own ownTasks) error {
+	if err := sessions.RefuseIgnoredEdits(c.Protocol); err != nil {
+		fmt.Fprintf(os.Stderr, "Note: %v.\n", err)
+	}
 	design, err := sessions.LoadDesign(c.Protocol, "", c.Set, own...)
 	if err != nil {
 		return err

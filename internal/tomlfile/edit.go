@@ -2,7 +2,6 @@ package tomlfile
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,6 +10,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
+
+	"handeye/internal/disk"
 )
 
 // ReplaceTable sets a dotted table of a user's file to a toml-tagged value, where it stood or else at the end.
@@ -131,17 +132,8 @@ func replaceFile(path string, text []byte) error {
 	if err != nil {
 		return err
 	}
-	fresh, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
-	if err != nil {
-		return fmt.Errorf("cannot save %s: %w: keep it in a folder that you may write to", path, err)
+	if err := disk.WriteFile(path, text); err != nil {
+		return fmt.Errorf("cannot save %s, which is unchanged: %w; keep it in a folder that you may write to", path, err)
 	}
-	_, err = fresh.Write(text)
-	if err = errors.Join(err, fresh.Chmod(old.Mode().Perm()), fresh.Sync(), fresh.Close()); err == nil {
-		err = os.Rename(fresh.Name(), path)
-	}
-	if err != nil {
-		_ = os.Remove(fresh.Name())
-		return fmt.Errorf("cannot save %s, which is unchanged: %w", path, err)
-	}
-	return nil
+	return os.Chmod(path, old.Mode().Perm())
 }

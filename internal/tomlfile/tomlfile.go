@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"reflect"
+	"regexp"
 	"strings"
 	"syscall"
 
@@ -104,25 +105,36 @@ func (f *File) Peek(into any) error {
 	return nil
 }
 
+var bareVariable = regexp.MustCompile(`^[^#]*[=\[,]\s*(-?\{\s*[\pL\pN_]+\s*\})\s*(?:[,\]}#]|$)`)
+
 func (f *File) explain(err error, schema reflect.Type) error {
 	bad, ok := errors.AsType[*toml.DecodeError](err)
 	if !ok {
 		return fmt.Errorf("%s: %s", f.Name, strings.TrimPrefix(err.Error(), "toml: "))
 	}
 	line, _ := bad.Position()
+	written := strings.Split(string(f.Text), "\n")[line-1]
 	if key := f.keyOnLine(line, nil); strings.Contains(err.Error(), "cannot ") && key != nil {
+		if strings.HasPrefix(strings.TrimSpace(written), "[[") {
+			return f.errorAt(line, "%s is one table: write [%[1]s], with single brackets", strings.Join(key, "."))
+		}
 		if field := typeAt(schema, key); field != nil {
 			return f.errorAt(line, "%s must be %s", strings.Join(key, "."), describe(field))
 		}
 	}
-	written := strings.Split(string(f.Text), "\n")[line-1]
 	if strings.ContainsRune(strings.TrimSuffix(written, "\r"), '\r') {
 		return f.errorAt(line, "lines end in a carriage return alone: save the file with Unix (LF) or Windows (CRLF) line ends")
 	}
 	if strings.ContainsRune(written, '\u00a0') {
 		return f.errorAt(line, "the line has a no-break space, as text pasted from a document does: type its spaces again")
 	}
-	return f.errorAt(line, "%s, in %.80q: write key = value once for each key, with text in straight quotes and numbers like 0.5, with no unit",
+	if found := bareVariable.FindStringSubmatch(written); found != nil {
+		return f.errorAt(line, "a variable's braces need quotes around them: write %q", found[1])
+	}
+	if strings.Contains(err.Error(), "escape") || strings.Contains(err.Error(), "hex") && strings.Contains(written, `\`) {
+		return f.errorAt(line, `a backslash in double quotes begins an escape, such as \n: write a path with / or in 'single quotes'`)
+	}
+	return f.errorAt(line, "%s, in %#.80q: write key = value once for each key, with text in straight quotes and numbers like 0.5, with no unit",
 		strings.TrimPrefix(err.Error(), "toml: "), strings.TrimSpace(written))
 }
 

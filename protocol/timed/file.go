@@ -3,7 +3,6 @@
 package timed
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -145,13 +144,6 @@ func (s *Study) ReadFiles(read func(name string) ([]byte, error)) error {
 func (s *Study) complain(key, format string, args ...any) {
 	s.problems++
 	s.file.Require(false, key, format, args...)
-}
-
-// remark notes what is allowed, but is often an oversight. It is told with the report of Suit.
-func (s *Study) remark(key, format string, args ...any) {
-	if !s.file.Stored {
-		s.remarks = append(s.remarks, fmt.Sprintf("Note: %s %s.\n", key, fmt.Sprintf(format, args...)))
-	}
 }
 
 // checkWhole finds the mistakes that lie between parts which are sound by themselves.

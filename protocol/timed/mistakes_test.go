@@ -92,6 +92,14 @@ func TestEachMistakeIsToldWithItsLineAndRemedy(t *testing.T) {
 		{`key = "{side}"`, "show = 'tick'", "[phases]", "tick = { " + dot + ", on_ms = 300 }\n[phases]", "feedback is one still scene"},
 		{`key = "{side}"`, "show = ['a', 'b']", "[phases]", "a = { " + dot + ", trigger = 1 }\nb = { " + dot + ", trigger = 2 }\n[phases]", "triggers would leave on the same frame"},
 		{"[design]", "long = '" + strings.Repeat("x", 4000) + "'\n[design]", dot, `shape = "text", text = "{long}{long}{long}"`, "could have 12000 characters"},
+		{"size_deg = 1", "size_deg = 1, position = [5, 0]", ":8: stimuli.dot.position is not a key here: write at_cm or at_deg or at_px"},
+		{"size_deg = 1", "size_deg = 1, duration_ms = 50", ":8: stimuli.dot.duration_ms is not a key here: write for_frames or for_ms"},
+		{"for_ms = 500", "for_ms = 0.5", ":10: phases.fixate.for_ms is 0.5, which leaves no frame at 60.00 Hz: if seconds were meant, write 500"},
+		{`keys = ["left", "right"]`, `keys = "left, right"`, `:14: response.keys must be a name in quotes, or a list of them like ["this", "that"]`},
+		{`key = "{side}"`, "say = '{reaction_time_ms}'", "which is not a variable: write {reaction_ms}"},
+		{"for_ms = 500", "for_ms = {x}", `:10: a variable's braces need quotes around them: write "{x}"`},
+		{"repeats = 2", `table = "C:\data\c.csv"`, ":6: a backslash in double quotes begins an escape"},
+		{"[phases]", "[[phases]]", ":9: phases is one table: write [phases]"},
 		{"[phases]", "[phase]", `did you mean "phases"?`},
 	} {
 		changes, want := test[:len(test)-1], test[len(test)-1]
@@ -121,6 +129,12 @@ func TestWhatMayBeAnOversightIsAllowedWithANote(t *testing.T) {
 		{"correct", "quick = { key = '{side}', before_ms = 300, points = 2 }\ncorrect", "outcomes.quick wins points, but has hit = 0"},
 		{"correct", "withheld = { no_response = true, when = { side = 'left' } }\ncorrect", "outcomes.withheld has hit = 0"},
 		{`key = "{side}"`, "key = 'left', when = { side = 'left' } }\nother = { key = 'right', when = { side = 'right' }", "outcomes.other has hit = 0"},
+		{`shape = "disc"`, `shape = "text", text = "$side"`, `stimuli.dot.text is shown as the word "$side": to show that variable, write "{side}"`},
+		{"[design]", "[screen]\nbackground = 'white'\n[design]", "stimuli.dot is white on a white background"},
+		{`key = "{side}"`, "before_ms = 1.5", "outcomes.correct.before_ms is 1.5, sooner than anyone responds"},
+		{`key = "{side}"`, "after_ms = 900, before_ms = 200", "outcomes.correct can never happen, since after_ms is above before_ms"},
+		{`to = "dot"`, "to = 'dot'\ndeadline_ms = 900", `key = "{side}"`, "after_ms = 900", "outcomes.correct can never happen, since a response after response.deadline_ms is late"},
+		{"[design]", "soa = [100, 105]\n[design]", "for_ms = 500", "for_ms = '{soa}'", "phases.fixate.for_ms has the same number of frames for 100 and 105"},
 		{"repeats = 2", "table = 'gap.csv'", `shape = "disc"`, `shape = "text", text = "{word}"`, "stimuli.dot shows an empty cell in gap.csv, row 3, column word."},
 	} {
 		changes, want := test[:len(test)-1], "Note: "+test[len(test)-1]

@@ -118,6 +118,22 @@ func (r *rule) readRule(c *section) {
 		c.complain("no_response", "cannot stand beside a condition on the response: keep one")
 	}
 	r.readMatches(c)
+	r.remarkOnTimes(c)
+}
+
+// remarkOnTimes points to a rule that no reaction time would meet.
+func (r *rule) remarkOnTimes(c *section) {
+	earliest, _ := r.after.extremes()
+	_, latest := r.before.extremes()
+	_, deadline := c.study.response.deadline.extremes()
+	switch {
+	case latest > 0 && latest < shortestLimitMS/5:
+		c.study.remark(c.path+".before_ms", "is %v, sooner than anyone responds: give it in milliseconds", latest)
+	case latest > 0 && earliest > latest:
+		c.study.remark(c.path, "can never happen, since after_ms is above before_ms: exchange them")
+	case deadline > 0 && earliest >= deadline:
+		c.study.remark(c.path, "can never happen, since a response after response.deadline_ms is late: give its effects to the outcome late")
+	}
 }
 
 func (r *rule) readMatches(c *section) {

@@ -80,16 +80,37 @@ func (c *section) close() {
 	slices.Sort(c.known)
 	c.known = slices.Compact(c.known)
 	for _, key := range slices.Sorted(maps.Keys(c.table)) {
-		if key == positionKey && c.name != "" || slices.Contains(c.known, key) {
+		if key == positionKey && c.hasPosition() || slices.Contains(c.known, key) {
 			continue
 		}
-		withUnit := slices.DeleteFunc(slices.Clone(c.known), func(known string) bool { return !strings.HasPrefix(known, key+"_") })
-		if len(withUnit) > 0 {
-			c.complain(key, "needs its unit: write %s", strings.Join(withUnit, " or "))
+		stem, _, _ := strings.Cut(key, "_")
+		if withUnit := c.knownAs(key); withUnit != "" {
+			c.complain(key, "needs its unit: write %s", withUnit)
+		} else if ours := c.knownAs(ourWord(stem)); ours != "" {
+			c.complain(key, "is not a key here: write %s", ours)
 		} else {
 			c.complain(key, "is not a key here: %s", tomlfile.Suggest(key, c.known))
 		}
 	}
+}
+
+// hasPosition tells an entry's place in its table from a place on the screen under the wrong key.
+func (c *section) hasPosition() bool {
+	_, whole := c.table[positionKey].(int64)
+	return c.name != "" && (c.study.file.Stored || whole && !strings.HasPrefix(c.path, "stimuli."))
+}
+
+// knownAs lists the keys that are a stem, with or without a unit.
+func (c *section) knownAs(stem string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(c.known), func(known string) bool { return !strings.HasPrefix(known+"_", stem+"_") }), " or ")
+}
+
+// ourWord translates the stem of a key as other programs have it.
+func ourWord(stem string) string {
+	return map[string]string{
+		"duration": "for", "onset": "on", "start": "on", "position": "at", "pos": "at", "x": "at", "y": "at", "diameter": "size",
+		"min": "from", "max": "to", "trials": "repeats", "reps": "repeats", "conditions": "table", "timeout": "give_up", "feedback": "say",
+	}[stem]
 }
 
 // word returns plain text. With choices, it is one of them or else empty.
@@ -125,7 +146,7 @@ func (c *section) list(key string) []any {
 // names returns a list of words in lower case.
 func (c *section) names(key string) (names []string) {
 	for _, raw := range c.list(key) {
-		if v, ok := valueOf(raw); ok {
+		if v, ok := valueOf(raw); ok && !strings.Contains(strings.Trim(v.text, ","), ",") {
 			names = append(names, strings.ToLower(v.text))
 		} else {
 			c.complain(key, `must be a name in quotes, or a list of them like ["this", "that"]`)

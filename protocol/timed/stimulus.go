@@ -117,6 +117,9 @@ func (st *stimulus) readLook(c *section) {
 		st.orientation = c.number("orientation_deg", nil, span{low: -3600, high: 3600})
 	}
 	if st.color = c.study.background; !st.isWave() && st.shape != "image" {
+		if light, _ := parseColor(st.color.name.constant); !c.has("color") && slices.Min(light[:3]) == 1 {
+			c.study.remark(c.path, "is white on a white background: give it a color")
+		}
 		st.color = c.color("color", "white")
 	}
 	st.opacity = c.number("opacity", 1, span{low: 0, high: 1})

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
-	"text/tabwriter"
 	"time"
 
 	"handeye/input"
@@ -65,7 +63,7 @@ func (s *Study) Suit(setup *protocol.Setup) (string, error) {
 	if err := f.faults.Err(); err != nil {
 		return "", err
 	}
-	return f.report(), nil
+	return s.report(setup.Display.Period), nil
 }
 
 func (f *fitting) checkFrames() {
@@ -111,8 +109,11 @@ func (f *fitting) checkGiveUp(t *timing, wait int, trial values) {
 
 func (f *fitting) needFrame(count int, q quantity, trial values) {
 	if period := f.setup.Display.Period; count < 1 && !f.refused[q.key] {
-		f.refuse(q.key, trial, []*variable{q.variable}, fmt.Sprintf("is %v, which leaves no frame at %.2f Hz", q.of(trial), units.RateOf(period)),
-			fmt.Sprintf("allow at least one frame (%.1f ms), or use a faster display", inMS(period)))
+		remedy := fmt.Sprintf("allow at least one frame (%.1f ms), or use a faster display", inMS(period))
+		if amount := q.of(trial); amount > 0 && amount <= 2 && q.unit == milliseconds {
+			remedy = fmt.Sprintf("if seconds were meant, write %.6g", 1000*amount)
+		}
+		f.refuse(q.key, trial, []*variable{q.variable}, fmt.Sprintf("is %v, which leaves no frame at %.2f Hz", q.of(trial), units.RateOf(period)), remedy)
 	}
 }
 
@@ -191,42 +192,4 @@ func (f *fitting) checkWave(st *stimulus) {
 		}
 		return true
 	})
-}
-
-// report says how the design comes out, and how each duration rounds.
-func (f *fitting) report() string {
-	const listed = 6
-	var text strings.Builder
-	d, period := &f.design, f.setup.Display.Period
-	fmt.Fprintf(&text, "Conditions: %d; repeats of each in a block: %d; blocks: %d; practice trials: %d.\n", d.conditions, d.repeats, d.blocks*len(d.groups), d.practice)
-	text.WriteString(f.successes())
-	fmt.Fprintf(&text, "Durations at %.2f Hz:\n", units.RateOf(period))
-	all := f.durations()
-	for _, o := range f.outcomes.all {
-		if !slices.Contains(all, o.lasts) {
-			all = append(all, o.lasts)
-		}
-	}
-	table := tabwriter.NewWriter(&text, 0, 0, 1, ' ', 0)
-	for _, q := range all {
-		var asked []float64
-		f.eachCase([]*variable{q.variable}, func(trial values) bool {
-			asked = append(asked, q.of(trial))
-			return true
-		})
-		slices.Sort(asked)
-		label := ""
-		if asked = slices.Compact(asked); len(asked) > listed {
-			asked, label = []float64{asked[0], asked[len(asked)-1]}, "up to"
-		}
-		for i, amount := range asked {
-			count, name := quantity{number: number{factor: amount}, unit: q.unit}.frames(nil, period), q.key
-			if i > 0 {
-				name = fmt.Sprintf("%*s", len(q.key), label)
-			}
-			fmt.Fprintf(table, "  %s\t%6v\t-> %3d frames = %.1f ms\n", name, amount, count, inMS(time.Duration(count)*period))
-		}
-	}
-	_ = table.Flush() // a strings.Builder never fails
-	return text.String() + strings.Join(f.remarks, "")
 }

@@ -41,8 +41,13 @@ func (c *section) template(key string, usual any) template {
 	texts, plain := &c.study.texts, placeholder.ReplaceAllString(v.text, "")
 	texts.all = append(texts.all, plain)
 	length := utf8.RuneCountInString(plain)
+	if name := strings.ToLower(strings.Trim(v.text, "$[]%")); c.study.hasVariable(name) {
+		c.study.remark(c.path+"."+key, "is shown as the word %q: to show that variable, write \"{%s}\"", v.text, name)
+	}
 	for _, name := range template(v.text).names() {
-		if variable := c.variable(key, name); variable != nil {
+		if counter := strings.Replace(name, "_time", "", 1); slices.Contains(counters(), counter) && !c.study.hasVariable(name) {
+			c.complain(key, "has {%s}, which is not a variable: write {%s}", name, counter)
+		} else if variable := c.variable(key, name); variable != nil {
 			length += texts.include(variable)
 		}
 	}

@@ -81,8 +81,12 @@ func (v *variable) distinct() (texts []string, ofLevel []int) {
 	return texts, ofLevel
 }
 
+func (s *Study) hasVariable(name string) bool {
+	return slices.ContainsFunc(s.variables, func(v *variable) bool { return v.name == name })
+}
+
 func (s *Study) addVariable(v *variable) {
-	if slices.ContainsFunc(s.variables, func(other *variable) bool { return other.name == v.name }) {
+	if s.hasVariable(v.name) {
 		s.complain(v.key, "gives %s, which the conditions table has already: rename one", v.name)
 	}
 	if slices.Contains(counters(), v.name) {
