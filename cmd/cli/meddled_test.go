@@ -138,6 +138,9 @@ func (s *shadow) Add(step *journal.Step) {
 	if s.trials += len(step.Trials); s.err == nil {
 		s.err = s.Replay(step, s.sitting, s.columns)
 	}
+	if step.Scene != nil && step.Event.Time.Sub(s.sitting.Clock) > 30*time.Minute {
+		panic("the session is stuck at the scene " + step.Scene.Name) // an animated one would go on for ever
+	}
 }
 
 func (*shadow) Await() error { return nil }
@@ -149,6 +152,7 @@ func FuzzMeddledSession(f *testing.F) {
 	for which := range designs {
 		f.Add(uint8(which), uint64(which))
 	}
+	f.Add(uint8(1), uint64(3048915)) // a stray key holds the ball
 	f.Fuzz(func(t *testing.T, which uint8, seed uint64) {
 		p, left := designs[int(which)%len(designs)].Protocol, 30
 		description := p.Describe()

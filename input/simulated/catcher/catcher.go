@@ -23,6 +23,8 @@ const (
 	transport = 3 * time.Millisecond
 	// longestStall is the longest time without a scene that the trackers make up for.
 	longestStall = time.Second
+	// longestHold is how long a ball may stay unthrown before the button is tried again.
+	longestHold = 3 * time.Second
 )
 
 // traits are what sets one person apart from another.
@@ -125,13 +127,21 @@ func (c *Catcher) work(name string, onset units.Time, act func(input.Event)) {
 	switch name {
 	case "instructions", "announcement", "redo", "rested", "ready", "finished":
 		if onset >= c.nextPress {
-			down := onset.Add(seconds(0.02 + 0.02*c.random.Float64()))
-			up := down.Add(seconds(0.4 + 0.3*c.random.Float64()))
-			act(input.Event{Kind: input.KeyDown, Source: input.Buttons, Name: c.startKey, Time: down, Arrived: down})
-			act(input.Event{Kind: input.KeyUp, Source: input.Buttons, Name: c.startKey, Time: up, Arrived: up})
-			c.nextPress = up.Add(time.Second)
+			c.press(onset, act)
+		}
+	case "held": // by somebody else's key, or after a release was lost
+		if onset.Sub(c.nextPress) >= longestHold {
+			c.press(onset, act)
 		}
 	}
+}
+
+func (c *Catcher) press(onset units.Time, act func(input.Event)) {
+	down := onset.Add(seconds(0.02 + 0.02*c.random.Float64()))
+	up := down.Add(seconds(0.4 + 0.3*c.random.Float64()))
+	act(input.Event{Kind: input.KeyDown, Source: input.Buttons, Name: c.startKey, Time: down, Arrived: down})
+	act(input.Event{Kind: input.KeyUp, Source: input.Buttons, Name: c.startKey, Time: up, Arrived: up})
+	c.nextPress = up.Add(time.Second)
 }
 
 // scatter returns a vector whose parts are normal, with the given deviation.
