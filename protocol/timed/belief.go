@@ -25,7 +25,7 @@ func (s *Study) readModel() {
 	if !c.require("target", `"side", the variable that says which target came`) {
 		return
 	}
-	if m.target = c.variable("target", c.word("target", nil)); m.target == nil {
+	if m.target = c.grouping("target", c.word("target", nil)); m.target == nil {
 		return
 	}
 	if m.names, _ = m.target.distinct(); m.target.kind >= jittered || len(m.names) < 2 || len(m.names) > belief.MaxTargets {

@@ -71,7 +71,7 @@ func (s *Study) readDesign(c *section) {
 
 // factor finds a variable whose value is fixed by a trial's condition.
 func (c *section) factor(key, name string) *variable {
-	v := c.variable(key, name)
+	v := c.grouping(key, name)
 	if v != nil && v.leader.kind != crossed {
 		c.complain(key, "names %s, which is set by chance or by a staircase: name a factor, or a column of the table", v.name)
 		return nil

@@ -33,7 +33,7 @@ func check(text string) error {
 }
 
 func report(text string) (string, error) {
-	s, err := load(text, files{"c.csv": "size,word\n1,a\n\nbig,b\n", "gap.csv": "n,word\n1,a\n2,\n", "bad.png": "GIF89a"})
+	s, err := load(text, files{"c.csv": "size,word\n1,a\n\nbig,b\n", "gap.csv": "n,word\n1,a\n2,\n", "case.csv": "kind\ngo\nGo\n", "bad.png": "GIF89a"})
 	if err != nil {
 		return "", err
 	}
@@ -130,6 +130,7 @@ func TestWhatMayBeAnOversightIsAllowedWithANote(t *testing.T) {
 		{"correct", "withheld = { no_response = true, when = { side = 'left' } }\ncorrect", "outcomes.withheld has hit = 0"},
 		{`key = "{side}"`, "key = 'left', when = { side = 'left' } }\nother = { key = 'right', when = { side = 'right' }", "outcomes.other has hit = 0"},
 		{`shape = "disc"`, `shape = "text", text = "$side"`, `stimuli.dot.text is shown as the word "$side": to show that variable, write "{side}"`},
+		{"repeats = 2", "table = 'case.csv'", `key = "{side}"`, "when = { kind = 'go' }", `outcomes.correct.when takes "go" and "Go", in case.csv, row 3, column kind, for different values`},
 		{"[design]", "[screen]\nbackground = 'white'\n[design]", "stimuli.dot is white on a white background"},
 		{`key = "{side}"`, "before_ms = 1.5", "outcomes.correct.before_ms is 1.5, sooner than anyone responds"},
 		{`key = "{side}"`, "after_ms = 900, before_ms = 200", "outcomes.correct can never happen, since after_ms is above before_ms"},

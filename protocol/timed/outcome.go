@@ -143,7 +143,7 @@ func (r *rule) readMatches(c *section) {
 	}
 	inner := c.study.section(c.path+".when", table)
 	for _, name := range slices.Sorted(maps.Keys(table)) {
-		m := match{variable: c.variable("when", name)}
+		m := match{variable: c.grouping("when", name)}
 		if m.variable == nil {
 			continue
 		}

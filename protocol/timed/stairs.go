@@ -43,7 +43,7 @@ func (v *variable) readStairs(c *section) {
 	v.stairs = st
 	v.readLadder(c)
 	for _, name := range c.names("each") {
-		if by := c.variable("each", name); by != nil && by.kind >= jittered {
+		if by := c.grouping("each", name); by != nil && by.kind >= jittered {
 			c.complain("each", "names %s, which has no fixed values: name a factor", by.name)
 		} else if by != nil {
 			st.each = append(st.each, by)

@@ -121,6 +121,15 @@ func (c *section) variable(key, name string) *variable {
 	return v
 }
 
+// grouping finds a variable by whose values trials are told apart.
+func (c *section) grouping(key, name string) *variable {
+	v := c.variable(key, name)
+	if v != nil {
+		c.remarkOnCase(key, v)
+	}
+	return v
+}
+
 // checkValues complains of the first few values of a variable for which judge gives a remedy.
 func (c *section) checkValues(key string, v *variable, judge func(value) string) {
 	const enough = 5

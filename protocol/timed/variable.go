@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"handeye/internal/table"
 )
@@ -79,6 +80,19 @@ func (v *variable) distinct() (texts []string, ofLevel []int) {
 		ofLevel = append(ofLevel, seen[level.text])
 	}
 	return texts, ofLevel
+}
+
+// remarkOnCase points to values such as go and Go, which would count as two.
+func (c *section) remarkOnCase(key string, v *variable) {
+	first := map[string]string{}
+	for level, value := range v.values {
+		lower := strings.ToLower(value.text)
+		if earlier, seen := first[lower]; seen && earlier != value.text {
+			c.study.remark(c.path+"."+key, "takes %q and %q, in %s, for different values", earlier, value.text, v.origin(level))
+			return
+		}
+		first[lower] = value.text
+	}
 }
 
 func (s *Study) hasVariable(name string) bool {
