@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"strings"
+	"time"
 
 	"handeye/sessions"
 	"handeye/sessions/journal"
@@ -91,7 +92,11 @@ func (a *Archive) startOf(cells []any, sitting Sitting) float64 {
 	}
 	for i, column := range a.Header.Columns {
 		if clock, known := cells[i].(float64); known && (strings.HasSuffix(column.Name, "_clock_s") || column.Name == "launch_time_s") {
-			if stated := sitting.Start + clock - sitting.Clock.Seconds() - leadIn; stated < a.end {
+			lead := leadIn
+			if column.Name == "onset_clock_s" { // before it stands the last trial's feedback
+				lead = -time.Microsecond.Seconds()
+			}
+			if stated := sitting.Start + clock - sitting.Clock.Seconds() - lead; stated < a.end {
 				return max(start, stated)
 			}
 		}
