@@ -1,6 +1,12 @@
 package sessions
 
-import "fmt"
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+)
 
 // mostGapsTold bounds the account of a badly damaged journal.
 const mostGapsTold = 10
@@ -31,9 +37,25 @@ func (r *Record) trialsPastGap() int {
 	return len(r.Trials) - r.Gaps[0].Trials
 }
 
-// canGoOn reports whether the task can be brought to where the journal's last trial left it.
+// canGoOn reports whether the task can be brought to where the last trial that was saved left it. One in the very last
+// record may not have been: a power cut while it is synced can spare it, and take what came before.
 func (r *Record) canGoOn() bool {
-	return len(r.Gaps) == 0 || !r.headless && !r.Complete() && r.trialsPastGap() == 0
+	return len(r.Gaps) == 0 || !r.headless && !r.Complete() && r.trialsPastGap() <= r.trialsInLastRecord
+}
+
+// findWholeTables lists those that are as the last sitting left them, and so have what the journal has lost.
+func (r *Record) findWholeTables() (names []string) {
+	if !r.summary.hasEnded() || r.summary.JournalBytes < r.whole {
+		return nil
+	}
+	recorded := map[string]string{TrialsFile: r.summary.TrialsChecksum}
+	maps.Copy(recorded, r.summary.Tables)
+	for _, name := range slices.Sorted(maps.Keys(recorded)) {
+		if found, err := fileChecksum(filepath.Join(r.Dir, filepath.Base(name))); err == nil && found != "" && found == recorded[name] {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // Damage says what is wrong with the journal and what to do, a sentence for each fault. It is empty for a sound one.
@@ -49,6 +71,10 @@ func (r *Record) Damage() (faults []string) {
 	}
 	if len(faults) > 0 {
 		faults[len(faults)-1] += r.gapRemedy()
+	}
+	if len(r.wholeTables) > 0 {
+		faults = append(faults, fmt.Sprintf("all %d trials are still in %s, which the checksums in %s prove to be unchanged: keep those files",
+			r.summary.Trials, strings.Join(r.wholeTables, ", "), SummaryFile))
 	}
 	if len(r.Flips) > 0 {
 		faults = append(faults, fmt.Sprintf("the journal is damaged by %s, which its checksums located, so that nothing is lost: check the disk, and mend it with `handeye repair %s`",

@@ -38,7 +38,10 @@ type Record struct {
 	// whole is where the last whole record ends, and size where the file does.
 	whole, size int64
 	// headless means that the first record is lost, and Header is the copy in session.json.
-	headless bool
+	headless           bool
+	trialsInLastRecord int
+	// wholeTables are looked for only if there are Gaps.
+	wholeTables []string
 	// lostTrials are in trials.csv and not in the journal. Only those who read that file count them.
 	lostTrials int
 	// summary is session.json as it was just before the journal was read, or empty. It stands in for a lost first record or sitting.

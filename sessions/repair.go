@@ -103,7 +103,7 @@ func (r *Record) noticeLostTrials() error {
 	return err
 }
 
-// acceptLoss readies a session for another sitting, if no trial lies beyond any damage. A power cut can leave such
+// acceptLoss readies a session for another sitting, if no saved trial lies beyond any damage. A power cut can leave such
 // an end, and so can a copy that was broken off.
 func (s *Session) acceptLoss(messages io.Writer) error {
 	if err := s.noticeLostTrials(); err != nil || !s.hasLoss() {
@@ -117,17 +117,19 @@ func (s *Session) acceptLoss(messages io.Writer) error {
 		if err != nil {
 			return err
 		}
-		fmt.Fprintf(messages, "The journal's end was damaged after %d trials, and is taken off. All of it is kept as %s.\n", len(s.Trials), kept)
 		shorter, err := Read(s.Dir)
 		if err != nil {
 			return err
 		}
 		// The task holds on to nothing of the records that were dropped, as it was never fed them.
-		s.lostBytes, shorter.lostTrials = s.whole-sound, s.lostTrials
-		s.Record = *shorter
+		s.lostBytes, s.Record = s.whole-sound, *shorter
+		fmt.Fprintf(messages, "The journal's end was damaged after %d trials, and is taken off. All of it is kept as %s.\n", len(s.Trials), kept)
+		if err := s.noticeLostTrials(); err != nil {
+			return err
+		}
 	}
 	if len(s.Gaps) > 0 {
-		s.lostBytes, s.Gaps = max(s.lostBytes, s.Gaps[0].To-s.Gaps[0].From), nil
+		s.lostBytes, s.Gaps, s.wholeTables = max(s.lostBytes, s.Gaps[0].To-s.Gaps[0].From), nil, nil
 	}
 	fmt.Fprintf(messages, "WARNING: %s. If you have a whole copy, stop and use that. Otherwise the lost trials are run again, and the journal says so.\n",
 		describeLoss(&journal.Sitting{LostBytes: s.lostBytes, LostTrials: s.lostTrials}))

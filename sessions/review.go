@@ -65,6 +65,9 @@ func ReadReview(dir string) (*Review, error) {
 	for {
 		record, err := scan.Next()
 		if errors.Is(err, io.EOF) {
+			if len(scan.Gaps) > 0 {
+				scan.wholeTables = scan.findWholeTables()
+			}
 			r.Record, r.Problems, r.Damaged = scan.Record, scan.Damage(), len(scan.Gaps) > 0
 			for _, sitting := range r.Sittings {
 				if sitting.Guessed {
@@ -84,7 +87,7 @@ func ReadReview(dir string) (*Review, error) {
 func (r *Review) Take(scan *Scan, record journal.Record) bool {
 	sitting := scan.lastSitting()
 	here := suspect{Occasion{sitting, record.Time, len(scan.Trials)}, record.Offset}
-	if record.Kind != journal.KindSteps && record.Kind != journal.KindResults {
+	if scan.trialsInLastRecord = 0; record.Kind != journal.KindSteps && record.Kind != journal.KindResults {
 		return false
 	}
 	steps, sound := scan.results(record)
@@ -105,6 +108,7 @@ func (r *Review) Take(scan *Scan, record journal.Record) bool {
 			scan.addTrial(cells)
 			r.Recorded = append(r.Recorded, at)
 			at.Trials++
+			scan.trialsInLastRecord++
 		}
 		for _, note := range step.Notes {
 			r.Notes = append(r.Notes, Note{at, note})

@@ -1,7 +1,9 @@
 package sessions
 
 import (
+	"crypto/sha256"
 	"encoding/json"
+	"fmt"
 	"io"
 	"path/filepath"
 	"reflect"
@@ -23,6 +25,8 @@ type summary struct {
 	Results     string `json:"results,omitempty"`
 	// JournalBytes were safely on disk when this was written, so a journal with fewer has lost some.
 	JournalBytes int64 `json:"journal_bytes"`
+	// TrialsChecksum is the SHA-256 of trials.csv with so many Trials. It vouches for that file if the journal is damaged.
+	TrialsChecksum string `json:"trials_sha256,omitempty"`
 	// Tables has the SHA-256 of each of the task's further tables, as it was last written.
 	Tables   map[string]string `json:"tables,omitempty"`
 	Session  journal.Session   `json:"session"`
@@ -34,6 +38,7 @@ func (s *Session) writeSummary() error {
 		Format: journal.Version, Program: Version(), Participant: s.Header.Plan.Participant, Seed: s.Header.Plan.Seed, IsSimulated: s.Header.Simulated != nil,
 		Complete: s.Complete(), Trials: len(s.Trials), Results: s.results(), JournalBytes: s.whole, Session: s.Header, Sittings: s.Sittings, Tables: s.checksums,
 	}
+	facts.TrialsChecksum = fmt.Sprintf("%x", sha256.Sum256(s.trialsCSV()))
 	facts.Session.Files, facts.Session.Columns = nil, s.Columns
 	return disk.Replace(filepath.Join(s.Dir, SummaryFile), func(out io.Writer) error {
 		encoder := json.NewEncoder(out)
@@ -44,9 +49,12 @@ func (s *Session) writeSummary() error {
 }
 
 // isFalseStart reports whether the session was stopped before its first trial, as one under a mistyped code is.
-func (s *summary) isFalseStart() bool {
+func (s *summary) isFalseStart() bool { return s.Trials == 0 && s.hasEnded() }
+
+// hasEnded reports whether it was written at the end of a sitting, and so after every table.
+func (s *summary) hasEnded() bool {
 	last := len(s.Sittings) - 1
-	return s.Trials == 0 && last >= 0 && s.Sittings[last] != nil && s.Sittings[last].Ending != nil
+	return last >= 0 && s.Sittings[last] != nil && s.Sittings[last].Ending != nil
 }
 
 // agreesWith reports whether the facts that a summary states are the journal's. One from earlier in the session

@@ -10,9 +10,9 @@ import (
 
 // studyOfBothTasks has a participant whose code BIDS does not allow.
 func studyOfBothTasks(l *lab) {
-	l.ok("simulate", "pointing", "--participant", "Zoë-1", "--data", "data", "--trials", "40")
-	l.ok("simulate", "catching", "--participant", "Zoë-1", "--data", "data", "--trials", "3")
-	l.ok("simulate", "pointing", "--participant", "P02", "--data", "data", "--trials", "5", "--set", "layout.dot_deg=1")
+	l.ok("simulate", "pointing", "--participant", "Zoë-1", "--data", "data", "--trials", "40", "--seed", "1")
+	l.ok("simulate", "catching", "--participant", "Zoë-1", "--data", "data", "--trials", "3", "--seed", "1")
+	l.ok("simulate", "pointing", "--participant", "P02", "--data", "data", "--trials", "5", "--seed", "1", "--set", "layout.dot_deg=1")
 }
 
 func TestExportedTablesAreThoseOfTheSession(t *testing.T) {

@@ -85,7 +85,7 @@ func (l *lab) crashed() (session string, want []row) {
 	l.ok(simulating("P", "--seed", "5", "--trials", "150")...)
 	want = l.table(session + "/trials.csv")
 	journal := l.read(session + "/journal")
-	l.write(session+"/journal", journal[:len(journal)/2])
+	l.write(session+"/journal", journal[:strings.LastIndex(journal[:len(journal)/2], "\xffREC")+100])
 	l.write(session+"/trials.csv", l.read(session + "/trials.csv")[:3000])
 	l.remove(session + "/session.json")
 	return session, want

@@ -160,25 +160,30 @@ func TestFaultJournalWithASpoiltStretch(t *testing.T) {
 	})
 }
 
-// Records that were not yet synced can reach the disk in any order.
-func TestFaultAHoleAfterTheLastTrialIsNoObstacle(t *testing.T) {
+// Records that were not yet synced can reach the disk in any order, the trial that was being saved among them.
+func TestFaultAHoleAfterTheLastSavedTrialIsNoObstacle(t *testing.T) {
 	f := newFaults(t)
-	const session = "data/C/catching-01"
 	f.ok("simulate", "catching", "--participant", "C", "--data", "data", "--trials", "3", "--seed", "1")
-	want, journal := f.table(session+"/trials.csv"), f.read(session+"/journal")
-	holed := []byte(journal[:strings.LastIndex(journal, "\xffRECT")])
-	last := strings.LastIndex(string(holed), "\xffRECE")
-	clear(holed[last-20 : last])
-	f.write(session+"/journal", string(holed))
-	f.remove(session + "/session.json")
-	f.remove(session + "/trials.csv")
-	f.refuses("or resume", "verify", session)
-	f.ok("resume", session)
-	if said := f.ok("verify", session); !strings.Contains(said, "WARNING") {
-		t.Errorf("verify said:\n%s", said)
-	}
-	if got := f.table(session + "/trials.csv"); len(got) != len(want) || f.read(session+"/journal.kept-1") != string(holed) {
-		t.Errorf("%d trials of %d, or the damaged journal was not kept", len(got), len(want))
+	want, journal := f.table(catcher+"/trials.csv"), f.read(catcher+"/journal")
+	// The last record of results is the closing calibration's.
+	lastTrial := strings.LastIndex(journal[:strings.LastIndex(journal, "\xffRECT")], "\xffRECT")
+	afterIt := lastTrial + 1 + strings.Index(journal[lastTrial+1:], "\xffREC")
+	for _, end := range []int{lastTrial, afterIt} {
+		holed := []byte(journal[:end])
+		last := strings.LastIndex(journal[:lastTrial], "\xffRECE")
+		clear(holed[last-20 : last])
+		f.write(catcher+"/journal", string(holed))
+		for _, name := range []string{"session.json", "trials.csv", "journal.kept-1"} {
+			f.remove(catcher + "/" + name)
+		}
+		f.refuses("or resume", "verify", catcher)
+		f.ok("resume", catcher)
+		if said := f.ok("verify", catcher); !strings.Contains(said, "WARNING: before sitting 2") {
+			t.Errorf("verify said:\n%s", said)
+		}
+		if got := f.table(catcher + "/trials.csv"); len(got) != len(want) || f.read(catcher+"/journal.kept-1") != string(holed) {
+			t.Errorf("%d trials of %d, or the damaged journal was not kept", len(got), len(want))
+		}
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -23,8 +24,6 @@ type sitter struct {
 	// data is the study as the program reaches it. The test reads it as "data".
 	data string
 }
-
-const sitterTrials = 4
 
 func newSitter(t *testing.T) *sitter {
 	s := &sitter{newFaults(t), "data"}
@@ -42,12 +41,12 @@ func (s *sitter) onFaultyDisk() *faultydisk.Disk {
 	return disk
 }
 
-// begin returns at a random moment after the first trial, when at least two are left.
+// begin returns at a random moment after the first trial. The session is too long to end by itself.
 func (s *sitter) begin() (p *process, session string) {
 	s.t.Helper()
 	participant := fmt.Sprint("P", s.Uint32())
 	p = s.start("run", "pointing", "--simulate", "--participant", participant, "--data", s.data, "--override", "sync",
-		"--trials", fmt.Sprint(sitterTrials), "--set", "timeline.feedback_ms=50")
+		"--trials", "1000", "--seed", "1", "--set", "timeline.feedback_ms=50")
 	p.says("p_hit", 1)
 	time.Sleep(time.Duration(s.Float64() * float64(time.Second)))
 	return p, participant + "/pointing-01"
@@ -55,22 +54,35 @@ func (s *sitter) begin() (p *process, session string) {
 
 func finished(p *process) int { return strings.Count(p.stderr.String(), "p_hit") }
 
-// keeps checks that a session has so many trials at least, and can be finished.
+// stopAfterMore lets a session finish so many more trials, and stops it.
+func stopAfterMore(p *process, trials int) {
+	p.t.Helper()
+	p.says("p_hit", finished(p)+trials)
+	if err := p.Process.Signal(os.Interrupt); err != nil {
+		p.t.Fatal(err)
+	}
+	p.succeeds()
+}
+
+// keeps checks that a session is whole after a repair, has so many trials at least, and can go on.
 func (s *sitter) keeps(session string, trials int) {
 	s.t.Helper()
 	s.ok("repair", filepath.Join(s.data, session))
 	s.ok("verify", "data/"+session)
 	kept := s.table("data/" + session + "/trials.csv")
-	if len(kept) < trials {
-		s.t.Fatalf("%d trials were finished, and %d are kept", trials, len(kept))
-	}
-	s.ok("resume", filepath.Join(s.data, session), "--override", "sync")
+	sameTrials(s.t, s.goesOn(session, trials)[:len(kept)], kept)
+}
+
+// goesOn resumes a session whose first sitting finished so many trials, and returns its table.
+func (s *sitter) goesOn(session string, trials int) []row {
+	s.t.Helper()
+	stopAfterMore(s.start("resume", filepath.Join(s.data, session), "--override", "sync"), 1)
 	s.ok("verify", "data/"+session)
-	if all := s.table("data/" + session + "/trials.csv"); len(all) != sitterTrials {
-		s.t.Fatalf("the session ended with %d trials", len(all))
-	} else {
-		sameTrials(s.t, all[:len(kept)], kept)
+	all := s.table("data/" + session + "/trials.csv")
+	if kept := slices.IndexFunc(all, func(r row) bool { return r["sitting"] != "1" }); kept < trials {
+		s.t.Fatalf("%d trials were finished, and the sittings are %v", trials, column(all, "sitting"))
 	}
+	return all
 }
 
 // stopsWith checks that a session has ended soon after a fault, and said so.
@@ -94,7 +106,7 @@ func TestFaultPowerCut(t *testing.T) {
 			t.Fatal(err)
 		}
 		// The last one may have been on its way to the disk. None before it can have been.
-		s.keeps(session, finished(p)-1)
+		s.goesOn(session, finished(p)-1)
 		s.remove("data/" + filepath.Dir(session))
 	})
 }
@@ -160,8 +172,8 @@ func TestFaultDiskIsSlow(t *testing.T) {
 	s.try("a disk that stalls for seconds", 1, 6, func(int) {
 		p, session, _ := stall()
 		disk.Set(faultydisk.Fault{})
-		p.succeeds()
-		s.keeps(session, sitterTrials)
+		stopAfterMore(p, 1)
+		s.keeps(session, finished(p))
 	})
 	s.try("a disk that never answers", 0, 2, func(int) {
 		p, session, before := stall()
@@ -206,11 +218,11 @@ func TestFaultMeddlingWithARunningSession(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, other := range others {
-			if other.wait() == 0 && finished(p) < sitterTrials {
+			if other.wait() == 0 {
 				t.Errorf("%v ran beside the session", other.Args[1:])
 			}
 		}
-		p.succeeds()
+		stopAfterMore(p, 1)
 		s.ok("verify", "data/"+session)
 		if !strings.HasPrefix(s.read("data/"+session+"/trials.csv.kept-1"), "saved;") {
 			t.Error("the edited table was not kept")
@@ -238,7 +250,7 @@ func TestFaultWallClockJumps(t *testing.T) {
 		p, session := s.begin()
 		jump := time.Duration((1+s.IntN(24*365))*(round%2*2-1)) * time.Hour
 		setClock(jump)
-		p.succeeds()
+		stopAfterMore(p, 2)
 		p.says("The wall clock jumped by "+jump.String(), 1)
 		s.ok("verify", "data/"+session)
 		var summary struct {
@@ -248,7 +260,7 @@ func TestFaultWallClockJumps(t *testing.T) {
 			t.Errorf("the sitting began at %v: %v", summary, err)
 		}
 		rows := s.table("data/" + session + "/trials.csv")
-		for i := 1; i < sitterTrials; i++ {
+		for i := 1; i < len(rows); i++ {
 			if apart := rows[i].number(t, "key_clock_s") - rows[i-1].number(t, "key_clock_s"); apart <= 0 || apart > time.Since(began).Seconds() {
 				t.Errorf("trials %d and %d are %v s apart", i, i+1, apart)
 			}

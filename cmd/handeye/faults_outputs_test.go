@@ -36,8 +36,8 @@ func outputArgs(format, out string) []string {
 
 func newOutputs(t *testing.T) outputs {
 	o := outputs{newFaults(t), map[string]map[string]string{}, map[string]time.Duration{}}
-	o.ok("simulate", "pointing", "--participant", "P", "--data", "data", "--trials", "300")
-	o.ok("simulate", "catching", "--participant", "Q", "--data", "data", "--trials", "2")
+	o.ok("simulate", "pointing", "--participant", "P", "--data", "data", "--trials", "300", "--seed", "1")
+	o.ok("simulate", "catching", "--participant", "Q", "--data", "data", "--trials", "2", "--seed", "1")
 	for _, format := range outputFormats() {
 		began := time.Now()
 		o.ok(outputArgs(format, "whole/"+format)...)

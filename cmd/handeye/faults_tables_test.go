@@ -39,7 +39,7 @@ func (l *lab) noticesAndKeepsAnEdit() {
 
 func TestFaultATableThatCannotBeWrittenKeepsItsChecksum(t *testing.T) {
 	f := newFaults(t)
-	f.ok("simulate", "catching", "--participant", "C", "--data", "data", "--trials", "2")
+	f.ok("simulate", "catching", "--participant", "C", "--data", "data", "--trials", "2", "--seed", "1")
 	undo := f.obstruct(scores)
 	f.refuses("a table was not written", "repair", catcher)
 	undo()
@@ -48,7 +48,7 @@ func TestFaultATableThatCannotBeWrittenKeepsItsChecksum(t *testing.T) {
 
 func TestFaultAStaleTrialsFileCostsNoChecksum(t *testing.T) {
 	f := newFaults(t)
-	f.ok("simulate", "catching", "--participant", "C", "--data", "data", "--trials", "2")
+	f.ok("simulate", "catching", "--participant", "C", "--data", "data", "--trials", "2", "--seed", "1")
 	undo := f.obstruct(catcher + "/trials.csv")
 	f.refuses("trials.csv", "repair", catcher)
 	undo()
@@ -57,7 +57,7 @@ func TestFaultAStaleTrialsFileCostsNoChecksum(t *testing.T) {
 
 // killedInASecondSitting leaves the tables of the first.
 func (l *lab) killedInASecondSitting() {
-	p := l.start("simulate", "catching", "--participant", "C", "--data", "data", "--set", "plan.repetitions=1000")
+	p := l.start("simulate", "catching", "--participant", "C", "--data", "data", "--set", "plan.repetitions=1000", "--seed", "1")
 	p.says("Session ", 1)
 	if err := p.Process.Signal(os.Interrupt); err != nil {
 		l.t.Skip("this system has no interrupt to send")
@@ -79,7 +79,7 @@ func TestFaultAnEditAfterACrashIsNoticed(t *testing.T) {
 
 func TestFaultACrashBetweenTheTablesAndTheirChecksumsIsNoEdit(t *testing.T) {
 	f := newFaults(t)
-	f.ok("simulate", "catching", "--participant", "C", "--data", "data", "--trials", "2")
+	f.ok("simulate", "catching", "--participant", "C", "--data", "data", "--trials", "2", "--seed", "1")
 	f.write(catcher+"/session.json", strings.Replace(f.read(catcher+"/session.json"), `"final_scores.csv": "`, `"final_scores.csv": "earlier`, 1))
 	f.ok("verify", catcher)
 	if f.ok("repair", catcher); f.exists(scores + ".kept-1") {
@@ -89,7 +89,7 @@ func TestFaultACrashBetweenTheTablesAndTheirChecksumsIsNoEdit(t *testing.T) {
 
 func TestFaultAnEditedTableWithNoChecksumIsToldAndKept(t *testing.T) {
 	f := newFaults(t)
-	f.ok("simulate", "catching", "--participant", "C", "--data", "data", "--trials", "2")
+	f.ok("simulate", "catching", "--participant", "C", "--data", "data", "--trials", "2", "--seed", "1")
 	f.remove(catcher + "/session.json")
 	f.write(scores, "edited")
 	if said := f.ok("verify", catcher); !strings.Contains(said, "WARNING: final_scores.csv is not proved") || strings.Contains(said, "frames.csv") {
@@ -102,7 +102,7 @@ func TestFaultAnEditedTableWithNoChecksumIsToldAndKept(t *testing.T) {
 
 func TestFaultAChangedTableFailsItsStudyAndIsKept(t *testing.T) {
 	f := newFaults(t)
-	f.ok("simulate", "catching", "--participant", "C", "--data", "data", "--trials", "2")
+	f.ok("simulate", "catching", "--participant", "C", "--data", "data", "--trials", "2", "--seed", "1")
 	f.ok(simulating("P", "--trials", "2")...)
 	whole := f.read(scores)
 	f.write(scores, whole+"1")
@@ -114,4 +114,16 @@ func TestFaultAChangedTableFailsItsStudyAndIsKept(t *testing.T) {
 	if !strings.Contains(f.ok("verify", "data"), "All 2 sessions") || f.read(scores) != whole || f.read(scores+".kept-1") != whole+"1" {
 		t.Error("repair must keep the edited table, and restore the true one")
 	}
+}
+
+func TestFaultTablesThatOutlastTheirJournalAreNamedIfWhole(t *testing.T) {
+	f := newFaults(t)
+	f.ok("simulate", "catching", "--participant", "C", "--data", "data", "--trials", "4", "--seed", "1")
+	journal := []byte(f.read(catcher + "/journal"))
+	clear(journal[len(journal)*3/4:][:2000])
+	f.write(catcher+"/journal", string(journal))
+	f.refuses("all 4 trials are still in calibrations.csv, final_scores.csv, frames.csv, trials.csv,", "verify", catcher)
+	f.write(scores, f.read(scores)+"1")
+	f.write(catcher+"/trials.csv", strings.Replace(f.read(catcher+"/trials.csv"), "C,", "D,", 1))
+	f.refuses("all 4 trials are still in calibrations.csv, frames.csv,", "repair", catcher)
 }

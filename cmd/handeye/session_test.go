@@ -60,7 +60,7 @@ func TestASimulatedSessionFollowsTheDesignAndRecoversItsObserver(t *testing.T) {
 
 func TestFixedParametersGiveEquationNineFromEarlierTrialsAlone(t *testing.T) {
 	l := newTestLab(t)
-	l.ok(simulating("S", "--trials", "250", "--order", "independent", "--set", "model.fixed={phi=0.878,lambda_sequential=0.286,lambda_independent=0.333}")...)
+	l.ok(simulating("S", "--trials", "250", "--seed", "1", "--order", "independent", "--set", "model.fixed={phi=0.878,lambda_sequential=0.286,lambda_independent=0.333}")...)
 	var weights [5]float64
 	for _, r := range l.table("data/S/pointing-01/trials.csv") {
 		if r["trial_in_block"] == "1" {
@@ -113,7 +113,7 @@ func TestAProtocolFromNewRunsAsPeopleSaveIt(t *testing.T) {
 	l.refuses("exists already", "new", "pointing", "étude.toml")
 	text := strings.NewReplacer("blocks = 10", "blocks = 1", "trials_per_block = 100", "trials_per_block = 4", "\n", "\r\n").Replace(l.read("étude.toml"))
 	l.write("étude.toml", "\ufeff"+text)
-	l.ok("simulate", "étude.toml", "--participant", "Zoë", "--data", "données", "--hand", "left")
+	l.ok("simulate", "étude.toml", "--participant", "Zoë", "--data", "données", "--hand", "left", "--seed", "1")
 	if err := os.Remove(l.path("étude.toml")); err != nil {
 		t.Fatal(err)
 	}
