@@ -48,6 +48,9 @@ func (p *pass) forward(w Weights, in *tile) {
 	for t := range frames {
 		now, next := &p.steps[t], &p.steps[t+1]
 		copy(now.operand[:shape.Frame], in.windows[t*shape.Frame:])
+		if t+1 < frames {
+			p.kernels.Prefetch(in.windows[(t+1)*shape.Frame:][:shape.Frame])
+		}
 		p.kernels.Multiply(product, now.gates[:], w, now.operand[:])
 		p.kernels.Forward(now.gates[:], now.before[:], next.before[:], now.squashed[:], next.hidden())
 		product = shape.StepGates

@@ -20,6 +20,7 @@ type Set struct {
 	products  [shape.ProductCount]func(c, a, b []float32)
 	forward   func(gates, before, state, squashed, hidden []float32)
 	backward  func(gates, before, squashed, dHidden, dState []float32)
+	prefetch  func(floats []float32)
 	transpose func(to, from []float32)
 	adam      func(weights, gradient, mean, square []float32, rate, correction float32)
 
@@ -84,6 +85,13 @@ func (s *Set) Backward(gates, before, squashed, dHidden, dState []float32) {
 // Transpose turns shape.Row rows of shape.Tile into shape.Tile rows of shape.Row.
 func (s *Set) Transpose(to, from []float32) {
 	s.transpose(to[:shape.Row*shape.Tile], from[:shape.Row*shape.Tile])
+}
+
+// Prefetch says that some floats will soon be needed.
+func (s *Set) Prefetch(floats []float32) {
+	if s.prefetch != nil {
+		s.prefetch(floats)
+	}
 }
 
 // Adam takes one step, and clears the gradient. The caller works the step's number into both factors:

@@ -30,6 +30,13 @@ func TestEveryKernelMatchesThePortableOne(t *testing.T) {
 	for i, product := range shape.Products() {
 		calls[product.Name] = func(s *Set, b [5][]float32) { s.Multiply(i, b[0], b[1], b[2]) }
 	}
+	// A set may leave out a row's padding, which is 0 in use.
+	calls["StepGradient"] = func(s *Set, b [5][]float32) {
+		for row := range slices.Chunk(b[2][:shape.Tile*shape.Row], shape.Row) {
+			clear(row[shape.Used:])
+		}
+		s.Multiply(shape.StepGradient, b[0], b[1], b[2])
+	}
 	sets := Available()
 	random, start := rand.New(rand.NewPCG(1, 1)), make([]float32, 5*6000)
 	for name, call := range calls {

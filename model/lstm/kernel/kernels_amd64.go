@@ -82,3 +82,6 @@ func peakAVX512() (operations int)
 
 //go:noescape
 func transposeAVX2(to []float32, from []float32)
+
+//go:noescape
+func prefetchX86(floats []float32)

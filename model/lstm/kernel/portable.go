@@ -45,7 +45,7 @@ func sigmoid(x float32) float32 {
 	whole := float32(y + shape.Rounder)
 	f := y - (whole - shape.Rounder)
 	power := ((((shape.Power5*f+shape.Power4)*f+shape.Power3)*f+shape.Power2)*f+shape.Power1)*f + 1
-	return 1 / (1 + math.Float32frombits(math.Float32bits(power)+math.Float32bits(whole)<<23))
+	return 1 / (1 + power*math.Float32frombits(math.Float32bits(whole)<<23))
 }
 
 func tanh(x float32) float32 { return 2*sigmoid(2*x) - 1 }

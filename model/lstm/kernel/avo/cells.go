@@ -33,35 +33,56 @@ func (t target) squasher() squasher {
 	return s
 }
 
+// held puts a constant in a register for the present: loading it for each vector would take longer than the arithmetic.
+func (t target) held(constant Op) Op {
+	if IsMem(constant) {
+		return t.load(constant)
+	}
+	return constant
+}
+
 // squash works on several vectors in step, since each is one long chain of dependent instructions.
 func (s squasher) squash(from []Mem, isTanh ...bool) []reg.VecVirtual {
 	n := len(from)
 	x, whole, power := make([]reg.VecVirtual, n), make([]reg.VecVirtual, n), make([]reg.VecVirtual, n)
+	scales := map[bool]Op{}
 	for i := range n {
-		x[i], whole[i] = s.load(from[i]), s.vector()
+		if scales[isTanh[i]] == nil {
+			scales[isTanh[i]] = s.held(s.scales[isTanh[i]])
+		}
+		x[i] = s.times(from[i], scales[isTanh[i]])
+	}
+	inStep := func(constant Op, do func(i int, constant Op)) Op {
+		constant = s.held(constant)
+		for i := range n {
+			do(i, constant)
+		}
+		return constant
+	}
+	inStep(s.low, func(i int, low Op) { VMAXPS(low, x[i], x[i]) })
+	inStep(s.high, func(i int, high Op) { VMINPS(high, x[i], x[i]) })
+	inStep(s.round, func(i int, round Op) {
 		nearest := s.vector()
-		VMULPS(s.scales[isTanh[i]], x[i], x[i])
-		VMAXPS(s.low, x[i], x[i])
-		VMINPS(s.high, x[i], x[i])
-		VADDPS(s.round, x[i], whole[i])
-		VSUBPS(s.round, whole[i], nearest)
+		whole[i] = s.vector()
+		VADDPS(round, x[i], whole[i])
+		VSUBPS(round, whole[i], nearest)
 		VSUBPS(nearest, x[i], x[i])
 		VPSLLD(U8(23), whole[i], whole[i])
-		power[i] = s.load(s.series[0])
-	}
+	})
+	inStep(s.series[0], func(i int, highest Op) { power[i] = s.load(highest) })
+	var one Op // which is the last of the series
 	for _, coefficient := range s.series[1:] {
-		for i := range n {
-			VFMADD213PS(coefficient, x[i], power[i])
-		}
+		one = inStep(coefficient, func(i int, coefficient Op) { VFMADD213PS(coefficient, x[i], power[i]) })
 	}
 	for i := range n {
-		VPADDD(whole[i], power[i], power[i])
-		VADDPS(s.one, power[i], power[i])
+		VFMADD213PS(one, whole[i], power[i])
+	}
+	for i := range n {
 		if isTanh[i] {
-			VDIVPS(power[i], s.load(s.two), power[i])
-			VSUBPS(s.one, power[i], power[i])
+			VDIVPS(power[i], s.held(s.two), power[i])
+			VSUBPS(one, power[i], power[i])
 		} else {
-			VDIVPS(power[i], s.load(s.one), power[i])
+			VDIVPS(power[i], one, power[i])
 		}
 	}
 	return power
@@ -76,7 +97,7 @@ func gates(n reg.Register) (enter, forget, candidate, leave reg.Register) {
 	return runs[0], runs[1], runs[2], runs[3]
 }
 
-func (t target) times(a Op, b reg.VecVirtual) reg.VecVirtual {
+func (t target) times(a, b Op) reg.VecVirtual {
 	product := t.vector()
 	VMULPS(a, b, product)
 	return product
@@ -89,8 +110,8 @@ func (t target) forward() {
 	before, state, squashed, hidden := base("before"), base("state"), base("squashed"), base("hidden")
 	s := t.squasher()
 	sweep("states", n, t.lanes, func(in func(reg.Register) Mem) {
-		places := []Mem{in(enter), in(forget), in(candidate)}
-		gate := s.squash(places, false, false, true)
+		places := []Mem{in(enter), in(forget), in(candidate), in(leave)}
+		gate := s.squash(places, false, false, true, false)
 		for i, place := range places {
 			VMOVUPS(gate[i], place)
 		}
@@ -98,13 +119,16 @@ func (t target) forward() {
 		VFMADD231PS(in(before), gate[1], next)
 		VMOVUPS(next, in(state))
 	})
-	sweep("outputs", n, 2*t.lanes, func(in func(reg.Register) Mem) {
-		second := 4 * t.lanes
-		value := s.squash([]Mem{in(leave), in(state), in(leave).Offset(second), in(state).Offset(second)}, false, true, false, true)
-		for i := range 2 {
-			VMOVUPS(value[2*i], in(leave).Offset(i*second))
-			VMOVUPS(value[2*i+1], in(squashed).Offset(i*second))
-			VMOVUPS(t.times(value[2*i], value[2*i+1]), in(hidden).Offset(i*second))
+	sweep("outputs", n, shape.Tile, func(in func(reg.Register) Mem) {
+		for first := 0; first < shape.Tile; first += 4 * t.lanes {
+			var states []Mem
+			for lane := first; lane < min(first+4*t.lanes, shape.Tile); lane += t.lanes {
+				states = append(states, in(state).Offset(4*lane))
+			}
+			for i, value := range s.squash(states, true, true, true, true) {
+				VMOVUPS(value, in(squashed).Offset(states[i].Disp))
+				VMOVUPS(t.times(in(leave).Offset(states[i].Disp), value), in(hidden).Offset(states[i].Disp))
+			}
 		}
 	})
 	end()

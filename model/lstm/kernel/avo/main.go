@@ -35,6 +35,7 @@ func main() {
 			t.peak()
 		}
 		transpose()
+		prefetch()
 		Generate()
 		return
 	}

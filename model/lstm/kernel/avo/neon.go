@@ -76,7 +76,7 @@ func (t *translation) translate(op string, args []string) {
 		t.emit("BLT %s", args[0])
 	case "RET":
 		t.emit("RET")
-	case "VZEROUPPER":
+	case "VZEROUPPER", "PREFETCHT0":
 	case "MOVSS", "VBROADCASTSS", "VMOVUPS":
 		t.move(op, args[0], args[1])
 	default:
@@ -158,7 +158,7 @@ func (t *translation) compute(op string, args []string) {
 	case encodings[op] != 0:
 		t.word(op, args, t.read(args[0]), t.read(args[1]), t.written(last))
 	default:
-		name, known := map[string]string{"VFMADD231PS": "VFMLA", "VFNMADD231PS": "VFMLS", "VPADDD": "VADD"}[op]
+		name, known := map[string]string{"VFMADD231PS": "VFMLA", "VFNMADD231PS": "VFMLS"}[op]
 		if !known {
 			panic(op + " has no translation")
 		}

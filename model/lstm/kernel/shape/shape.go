@@ -76,8 +76,8 @@ const (
 // The activations raise 2 to a power y, of at most Saturation either way.
 const (
 	Saturation = 30
-	// Adding Rounder leaves y's nearest integer in the lowest bits.
-	Rounder = 3 << 22
+	// Adding Rounder leaves y's nearest integer in the lowest bits, as a float's exponent has it.
+	Rounder = 3<<22 + 127
 	// These are a minimax fit to 2^f - 1, for f within ±1/2.
 	Power1 = 0.693146978
 	Power2 = 0.24022242
