@@ -3,7 +3,6 @@ package features
 import (
 	"math"
 	"reflect"
-	"slices"
 	"testing"
 	"time"
 
@@ -80,6 +79,21 @@ func near(t interface{ Fatalf(string, ...any) }, got, want []Row, tolerance floa
 	}
 }
 
+// rowsOf returns the frames seen, and then the targets.
+func rowsOf(seen [][Count]float32, targets ...[MotorCount]float32) []Row {
+	rows := make([]Row, len(seen)+len(targets))
+	for i := range rows {
+		for feature := range Count {
+			if i < len(seen) {
+				rows[i][feature] = float64(seen[i][feature])
+			} else if feature < MotorCount {
+				rows[i][feature] = float64(targets[i-len(seen)][feature])
+			}
+		}
+	}
+	return rows
+}
+
 func TestAThrowWithKnownAnswers(t *testing.T) {
 	// The head faces the room's -x and looks 30° up, so the body's right is the room's -z.
 	e := newRecorder().record(time.Millisecond, 0, 600*time.Millisecond, func(s float64) moment {
@@ -92,8 +106,8 @@ func TestAThrowWithKnownAnswers(t *testing.T) {
 		}
 	}).Example()
 	size := func(depth float64) float64 { return 2 * math.Atan(0.05/depth) * 180 / math.Pi }
-	near(t, e.Seen[44:], []Row{{0.5, -0.2, -0.3, -40, 10, 25, 0, 20, 45, 45, 0, 0, 10, size(10), 75 * (size(10) - size(10.08)), -6}}, 1e-5)
-	if first := e.Seen[0][BallDepthRate]; math.Abs(first+6) > 1e-5 {
+	near(t, rowsOf(e.Seen[44:]), []Row{{0.5, -0.2, -0.3, -40, 10, 25, 0, 20, 45, 45, 0, 0, 10, size(10), 75 * (size(10) - size(10.08)), -6}}, 1e-5)
+	if first := rowsOf(e.Seen)[0][BallDepthRate]; math.Abs(first+6) > 1e-5 {
 		t.Errorf("at the launch the depth changes by %v", first)
 	}
 }
@@ -110,7 +124,7 @@ func TestNothingFromTheBlankReachesAnInput(t *testing.T) {
 			}
 			return restless(s)
 		}).Example()
-		near(t, changed.Seen, honest.Seen, 0)
+		near(t, rowsOf(changed.Seen), rowsOf(honest.Seen), 0)
 		if reflect.DeepEqual(changed.Targets, honest.Targets) {
 			t.Fatal("the change reached no target")
 		}
@@ -121,13 +135,13 @@ func TestAWindowIsTheTailOfTheExample(t *testing.T) {
 	// The second is 600 ms on a display of 144 Hz, which is a little short of 45 frames.
 	for _, preBlank := range []time.Duration{600 * time.Millisecond, 597222 * time.Microsecond, 800 * time.Millisecond} {
 		throw := newRecorder().record(11*time.Millisecond, 0, preBlank, restless)
-		seen := throw.Example().Seen
+		seen := rowsOf(throw.Example().Seen)
 		for _, frames := range []int{1, 2, 44, 45} {
 			window := make([]Row, frames)
 			if !throw.Window(window) {
 				t.Fatalf("%v does not fill %d frames", preBlank, frames)
 			}
-			near(t, window, seen[len(seen)-frames:], 0)
+			near(t, window, seen[len(seen)-frames:], 1e-4)
 		}
 		if throw.Window(make([]Row, len(seen)+1)) {
 			t.Errorf("%v fills %d frames", preBlank, len(seen)+1)
@@ -137,7 +151,7 @@ func TestAWindowIsTheTailOfTheExample(t *testing.T) {
 
 func TestAnglesAreUnwrapped(t *testing.T) {
 	e := newRecorder().record(time.Millisecond, 0, time.Second, restless).Example()
-	rows := slices.Concat(e.Seen, e.Targets)
+	rows := rowsOf(e.Seen, e.Targets...)
 	for i := 1; i < len(rows); i++ {
 		if roll, yaw := rows[i][PaddleRoll]-rows[i-1][PaddleRoll], rows[i][PaddleYaw]-rows[i-1][PaddleYaw]; math.Abs(roll+4) > 0.1 || math.Abs(yaw-2.4) > 0.1 {
 			t.Fatalf("at frame %d the roll steps by %v and the yaw by %v", i, roll, yaw)
@@ -159,7 +173,7 @@ func TestWhereOneStandsAndWhichHandOneUsesChangeNothing(t *testing.T) {
 	})
 	throw.LeftHand = true
 	got := throw.Example()
-	near(t, slices.Concat(got.Seen, got.Targets), slices.Concat(want.Seen, want.Targets), 1e-8)
+	near(t, rowsOf(got.Seen, got.Targets...), rowsOf(want.Seen, want.Targets...), 1e-4)
 }
 
 func TestAGapLeavesAThrowOut(t *testing.T) {

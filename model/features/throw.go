@@ -151,14 +151,14 @@ func (t *Throw) InBlank(frame int) (r Row, body Body, known bool) {
 	return r, body, known
 }
 
-// Example is one throw, ready for training.
+// Example is one throw, ready for training. It is float32, since a study has up to 100,000.
 type Example struct {
 	Participant, Trial string
 	Streams
 	// Seen is every frame before the blank, up to MaxFrames of them. Any window is its tail.
-	Seen []Row
+	Seen [][Count]float32
 	// Targets has a row for each distance, with angles unwrapped from the last of Seen.
-	Targets []Row
+	Targets [][MotorCount]float32
 	// LeftOut, unless empty, says why the throw cannot be used.
 	LeftOut string
 }
@@ -181,15 +181,28 @@ func (t *Throw) Example() Example {
 	if !Fills(t.Blank.Sub(t.Launch), frames) {
 		return Example{LeftOut: "a ball seen for under 3 frames"}
 	}
-	e := Example{Streams: t.Streams, Seen: make([]Row, frames), Targets: make([]Row, Distances)}
-	known, last := t.Window(e.Seen), &e.Seen[frames-1]
-	for frame := 0; frame < Distances && known; frame++ {
-		e.Targets[frame], _, known = t.InBlank(frame)
-		e.Targets[frame].unwrap(last)
-		last = &e.Targets[frame]
-	}
-	if !known {
+	var rows [MaxFrames]Row
+	if !t.Window(rows[:frames]) {
 		return Example{LeftOut: Gap}
 	}
+	e, last := Example{Streams: t.Streams, Seen: make([][Count]float32, frames), Targets: make([][MotorCount]float32, Distances)}, rows[frames-1]
+	for frame := range e.Seen {
+		rows[frame].narrow(e.Seen[frame][:])
+	}
+	for frame := range e.Targets {
+		target, _, known := t.InBlank(frame)
+		if !known {
+			return Example{LeftOut: Gap}
+		}
+		target.unwrap(&last)
+		target.narrow(e.Targets[frame][:])
+		last = target
+	}
 	return e
+}
+
+func (r *Row) narrow(into []float32) {
+	for feature := range into {
+		into[feature] = float32(r[feature])
+	}
 }

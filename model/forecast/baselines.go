@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"handeye/model/lstm"
@@ -16,7 +17,7 @@ type Parts struct{ Training, Validation, Test []lstm.Example }
 // FrameMeans predicts the training part's mean at each distance, for every throw of the test part.
 func (p Parts) FrameMeans() [][]lstm.Output {
 	means := make([]lstm.Output, len(p.Training[0].Targets))
-	for i, mean := range columnMeans(targetMatrix(p.Training)) {
+	for i, mean := range columnMeans(p.Training, targetsOf) {
 		means[i/lstm.Outputs][i%lstm.Outputs] = float32(mean)
 	}
 	return slices.Repeat([][]lstm.Output{means}, len(p.Test))
@@ -27,17 +28,20 @@ func (p Parts) FrameMeans() [][]lstm.Output {
 //
 //	B = V diag(1/(e + penalty)) V' X'Y
 func (p Parts) Regression() (predictions [][]lstm.Output, penalties []float64, err error) {
-	x, y := windowMatrix(p.Training), targetMatrix(p.Training)
-	xMeans, yMeans := columnMeans(x), columnMeans(y)
-	var gram mat.SymDense
-	gram.SymOuterK(1, less(x, xMeans).T())
+	xMeans, yMeans := columnMeans(p.Training, windowOf), columnMeans(p.Training, targetsOf)
+	gram, cross := mat.NewSymDense(len(xMeans), nil), mat.NewDense(len(xMeans), len(yMeans), nil)
+	for some := range slices.Chunk(p.Training, matrixRows) {
+		x := centred(some, windowOf, xMeans)
+		gram.SymRankK(gram, 1, x.T())
+		cross.Add(cross, product(x.T(), centred(some, targetsOf, yMeans)))
+	}
 	var eigen mat.EigenSym
-	if !eigen.Factorize(&gram, true) {
+	if !eigen.Factorize(gram, true) {
 		return nil, nil, errors.New("the linear regression cannot be solved")
 	}
 	var v mat.Dense
 	eigen.VectorsTo(&v)
-	values, projected := eigen.Values(nil), product(v.T(), product(x.T(), less(y, yMeans)))
+	values, projected := eigen.Values(nil), product(v.T(), cross)
 	solve := func(penaltyAt func(distance int) float64) *mat.Dense {
 		var b mat.Dense
 		b.Apply(func(i, j int, value float64) float64 { return value / (max(values[i], 0) + penaltyAt(j/lstm.Outputs)) }, projected)
@@ -45,57 +49,81 @@ func (p Parts) Regression() (predictions [][]lstm.Output, penalties []float64, e
 	}
 
 	distances := len(yMeans) / lstm.Outputs
-	rotated, wanted := product(less(windowMatrix(p.Validation), xMeans), &v), less(targetMatrix(p.Validation), yMeans)
-	penalties, least := make([]float64, distances), slices.Repeat([]float64{math.Inf(1)}, distances)
-	for power := -4.0; power <= 6; power += 0.5 {
-		penalty := math.Pow(10, power)
-		misses := product(rotated, solve(func(int) float64 { return penalty }))
-		misses.Sub(misses, wanted)
-		for d := range distances {
-			if size := mat.Norm(misses.Slice(0, len(p.Validation), d*lstm.Outputs, (d+1)*lstm.Outputs), 2); size < least[d] {
-				penalties[d], least[d] = penalty, size
+	penaltyOf := func(tried int) float64 { return math.Pow(10, float64(tried)/2-4) }
+	squares := make([][triedPenalties]float64, distances)
+	for some := range slices.Chunk(p.Validation, matrixRows) {
+		rotated, wanted := product(centred(some, windowOf, xMeans), &v), centred(some, targetsOf, yMeans)
+		for tried := range triedPenalties {
+			penalty := penaltyOf(tried)
+			misses := product(rotated, solve(func(int) float64 { return penalty }))
+			misses.Sub(misses, wanted)
+			for i, miss := range misses.RawMatrix().Data {
+				squares[i%len(yMeans)/lstm.Outputs][tried] += miss * miss
 			}
 		}
 	}
+	for d := range squares {
+		penalties = append(penalties, penaltyOf(floats.MinIdx(squares[d][:])))
+	}
 
-	answers := product(product(less(windowMatrix(p.Test), xMeans), &v), solve(func(d int) float64 { return penalties[d] }))
-	for k := range p.Test {
-		outputs := make([]lstm.Output, distances)
-		for i, answer := range answers.RawRowView(k) {
-			outputs[i/lstm.Outputs][i%lstm.Outputs] = float32(answer + yMeans[i])
+	weights := product(&v, solve(func(d int) float64 { return penalties[d] }))
+	for some := range slices.Chunk(p.Test, matrixRows) {
+		answers := product(centred(some, windowOf, xMeans), weights)
+		for k := range some {
+			outputs := make([]lstm.Output, distances)
+			for i, answer := range answers.RawRowView(k) {
+				outputs[i/lstm.Outputs][i%lstm.Outputs] = float32(answer + yMeans[i])
+			}
+			predictions = append(predictions, outputs)
 		}
-		predictions = append(predictions, outputs)
 	}
 	return predictions, penalties, nil
 }
 
-func windowMatrix(examples []lstm.Example) *mat.Dense {
-	m := mat.NewDense(len(examples), len(examples[0].Window)*lstm.Inputs, nil)
-	m.Apply(func(k, i int, _ float64) float64 { return float64(examples[k].Window[i/lstm.Inputs][i%lstm.Inputs]) }, m)
-	return m
-}
+const (
+	// matrixRows is how many examples are made into a matrix at once.
+	matrixRows = 1024
+	// triedPenalties run from 1e-4 to 1e6, two to a decade.
+	triedPenalties = 21
+)
 
-func targetMatrix(examples []lstm.Example) *mat.Dense {
-	m := mat.NewDense(len(examples), len(examples[0].Targets)*lstm.Outputs, nil)
-	m.Apply(func(k, i int, _ float64) float64 { return float64(examples[k].Targets[i/lstm.Outputs][i%lstm.Outputs]) }, m)
-	return m
-}
+// rowOf appends a part of an example to a matrix's values.
+type rowOf func(values []float64, e lstm.Example) []float64
 
-func columnMeans(m *mat.Dense) []float64 {
-	rows, columns := m.Dims()
-	means := make([]float64, columns)
-	for k := range rows {
-		for i, value := range m.RawRowView(k) {
-			means[i] += value / float64(rows)
+func windowOf(values []float64, e lstm.Example) []float64 {
+	for t := range e.Window {
+		for _, value := range &e.Window[t] {
+			values = append(values, float64(value))
 		}
+	}
+	return values
+}
+
+func targetsOf(values []float64, e lstm.Example) []float64 {
+	for d := range e.Targets {
+		for _, value := range &e.Targets[d] {
+			values = append(values, float64(value))
+		}
+	}
+	return values
+}
+
+func columnMeans(examples []lstm.Example, of rowOf) []float64 {
+	row := of(nil, examples[0])
+	means := make([]float64, len(row))
+	for _, e := range examples {
+		floats.AddScaled(means, 1/float64(len(examples)), of(row[:0], e))
 	}
 	return means
 }
 
-// less takes the means off a matrix's columns, in place.
-func less(m *mat.Dense, means []float64) *mat.Dense {
-	m.Apply(func(_, i int, value float64) float64 { return value - means[i] }, m)
-	return m
+func centred(examples []lstm.Example, of rowOf, means []float64) *mat.Dense {
+	values := make([]float64, 0, len(examples)*len(means))
+	for _, e := range examples {
+		values = of(values, e)
+		floats.Sub(values[len(values)-len(means):], means)
+	}
+	return mat.NewDense(len(examples), len(means), values)
 }
 
 func product(a, b mat.Matrix) *mat.Dense {

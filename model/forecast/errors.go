@@ -69,13 +69,16 @@ func (m *Model) Ablate(engine lstm.Engine, test []lstm.Example, subnetworks ...i
 	for d, subnetwork := range subnetworks {
 		few.Weights, maps[d].Subnetwork = append(few.Weights, m.Bank.Weights[subnetwork]), subnetwork
 		for k := range test {
-			blinded[k].Window, blinded[k].Targets = test[k].Window, append(blinded[k].Targets, test[k].Targets[subnetwork])
+			blinded[k].Targets = append(blinded[k].Targets, test[k].Targets[subnetwork])
 		}
+	}
+	for k := range test {
+		blinded[k].Window = slices.Clone(test[k].Window)
 	}
 	whole := m.Judge(few.PredictAll(engine, blinded), blinded)
 	for input := range m.Inputs {
 		for k := range test {
-			blinded[k].Window = slices.Clone(test[k].Window)
+			copy(blinded[k].Window, test[k].Window)
 			for t := range blinded[k].Window {
 				blinded[k].Window[t][input] = 0
 			}

@@ -18,12 +18,12 @@ var gazeOnly = features.Streams{Gaze: true}
 func throws(count, frames int, seed uint64) []features.Example {
 	random, all := rand.New(rand.NewPCG(seed, 0)), make([]features.Example, count)
 	for k := range all {
-		e := features.Example{Seen: make([]features.Row, frames), Targets: make([]features.Row, features.Distances)}
+		e := features.Example{Seen: make([][features.Count]float32, frames), Targets: make([][features.MotorCount]float32, features.Distances)}
 		for i := range frames * features.Count {
-			e.Seen[i/features.Count][i%features.Count] = 5 + 3*random.NormFloat64()
+			e.Seen[i/features.Count][i%features.Count] = float32(5 + 3*random.NormFloat64())
 		}
 		for d := range e.Targets {
-			e.Targets[d][features.GazeAzimuth], e.Targets[d][features.GazeElevation] = 2*e.Seen[frames-1][features.BallAzimuth], 0.5*random.NormFloat64()
+			e.Targets[d][features.GazeAzimuth], e.Targets[d][features.GazeElevation] = 2*e.Seen[frames-1][features.BallAzimuth], float32(0.5*random.NormFloat64())
 		}
 		all[k] = e
 	}
@@ -49,11 +49,15 @@ func TestTheScaleKeepsThrowsAboutTheSeamTogether(t *testing.T) {
 	all := throws(50, 3, 1)
 	for k, e := range all {
 		// 175° to 185°, as atan2 gives them.
-		yaw := math.Remainder(175+float64(k)/5, 360)
-		for _, rows := range [][]features.Row{e.Seen, e.Targets} {
-			for i := range rows {
-				rows[i][features.PaddleYaw], rows[i][features.PaddleRoll] = yaw, 1e-3*rows[i][features.GazeElevation]
-			}
+		yaw := float32(math.Remainder(175+float64(k)/5, 360))
+		turn := func(row []float32) {
+			row[features.PaddleYaw], row[features.PaddleRoll] = yaw, 1e-3*row[features.GazeElevation]
+		}
+		for i := range e.Seen {
+			turn(e.Seen[i][:])
+		}
+		for d := range e.Targets {
+			turn(e.Targets[d][:])
 		}
 	}
 	s := FitScale(features.Streams{Paddle: true, Gaze: true}, 3, all)
@@ -69,7 +73,7 @@ func TestTheScaleKeepsThrowsAboutTheSeamTogether(t *testing.T) {
 }
 
 func TestBaselines(t *testing.T) {
-	s, parts := prepare(2, 300)
+	s, parts := prepare(2, matrixRows+300)
 	mean := s.Judge(parts.FrameMeans(), parts.Test)[36]
 	if math.Abs(mean.RMSE[features.GazeAzimuth]-6) > 0.6 || math.Abs(mean.MSE-1) > 0.2 || !math.IsNaN(mean.PaddleCM) {
 		t.Errorf("the mean's error is %+v", mean)

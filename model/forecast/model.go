@@ -115,7 +115,7 @@ func (l *Live) Arguments(throw *features.Throw) ([]float32, bool) {
 	if !throw.Window(l.rows) {
 		return nil, false
 	}
-	l.Window(l.scaled, l.rows)
+	scaleWindow(l.Scale, l.scaled, l.rows)
 	for t := range l.scaled {
 		copy(l.arguments[t*lstm.Inputs:], l.scaled[t][:])
 	}

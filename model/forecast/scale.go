@@ -24,21 +24,22 @@ func newScale(streams features.Streams, frames int) *Scale {
 // FitScale takes each feature's mean and standard deviation over every frame of the training part.
 func FitScale(streams features.Streams, frames int, training []features.Example) *Scale {
 	s := newScale(streams, frames)
+	last := make([]float64, len(training))
+	inputs, outputs := make([]float64, 0, len(training)*frames), make([]float64, 0, len(training)*features.Distances)
 	for i, feature := range s.Inputs {
 		// Throws on either side of ±180° must end up together.
-		last := make([]float64, len(training))
 		for k, e := range training {
 			last[k] = units.Degrees(e.Seen[len(e.Seen)-1][feature]).Radians()
 		}
 		centre := float64(units.FromRadians(stat.CircularMean(last, nil)))
-		var inputs, outputs []float64
+		inputs, outputs = inputs[:0], outputs[:0]
 		for _, e := range training {
-			turns := turnsOf(feature, e.Seen, centre)
-			for _, row := range e.Seen[len(e.Seen)-frames:] {
-				inputs = append(inputs, row[feature]+turns)
+			turns := turnsOf(feature, e.Seen[len(e.Seen)-1][feature], centre)
+			for t := len(e.Seen) - frames; t < len(e.Seen); t++ {
+				inputs = append(inputs, float64(e.Seen[t][feature])+turns)
 			}
-			for _, row := range e.Targets {
-				outputs = append(outputs, row[feature]+turns)
+			for d := 0; d < len(e.Targets) && i < len(s.Outputs); d++ {
+				outputs = append(outputs, float64(e.Targets[d][feature])+turns)
 			}
 		}
 		s.InputMean, s.InputSD = appendMoments(s.InputMean, s.InputSD, inputs, feature)
@@ -59,21 +60,21 @@ func appendMoments(means, deviations []float32, values []float64, feature int) (
 	return append(means, float32(mean)), append(deviations, float32(deviation))
 }
 
-func turnsOf(feature int, seen []features.Row, centre float64) float64 {
+func turnsOf[F float32 | float64](feature int, lastSeen F, centre float64) float64 {
 	if !features.Wraps(feature) {
 		return 0
 	}
-	return features.Turns(seen[len(seen)-1][feature], centre)
+	return features.Turns(float64(lastSeen), centre)
 }
 
-// Window scales the last of the rows into a window, and allocates nothing.
-func (s *Scale) Window(window []lstm.Frame, seen []features.Row) {
+// scaleWindow scales the last of the rows into a window, and allocates nothing.
+func scaleWindow[F float32 | float64, R ~[features.Count]F](s *Scale, window []lstm.Frame, seen []R) {
 	seen = seen[len(seen)-s.Frames:]
 	for i, feature := range s.Inputs {
 		mean := float64(s.InputMean[i])
-		mean -= turnsOf(feature, seen, mean)
+		mean -= turnsOf(feature, seen[len(seen)-1][feature], mean)
 		for t := range seen {
-			window[t][i] = float32((seen[t][feature] - mean) / float64(s.InputSD[i]))
+			window[t][i] = float32((float64(seen[t][feature]) - mean) / float64(s.InputSD[i]))
 		}
 	}
 }
@@ -83,11 +84,11 @@ func (s *Scale) Examples(throws []features.Example) []lstm.Example {
 	scaled := make([]lstm.Example, len(throws))
 	for k, e := range throws {
 		scaled[k] = lstm.Example{Window: make([]lstm.Frame, s.Frames), Targets: make([]lstm.Output, len(e.Targets))}
-		s.Window(scaled[k].Window, e.Seen)
+		scaleWindow(s, scaled[k].Window, e.Seen)
 		for o, feature := range s.Outputs {
-			mean := float64(s.OutputMean[o]) - turnsOf(feature, e.Seen, float64(s.InputMean[o]))
+			mean := float64(s.OutputMean[o]) - turnsOf(feature, e.Seen[len(e.Seen)-1][feature], float64(s.InputMean[o]))
 			for d := range e.Targets {
-				scaled[k].Targets[d][o] = float32((e.Targets[d][feature] - mean) / float64(s.OutputSD[o]))
+				scaled[k].Targets[d][o] = float32((float64(e.Targets[d][feature]) - mean) / float64(s.OutputSD[o]))
 			}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"testing"
 
 	"handeye/model/lstm/kernel"
@@ -90,7 +91,7 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 		for _, kernels := range kernel.Available() {
 			p := newPass(kernels, s.Frames)
 			tiled := newTiled(batch, s.Frames)
-			p.accumulate(w, tiled.targets[0], s.Outputs, tiled.tiles)
+			p.accumulate(w, tiled.targets[0], s.Outputs, tiled.slab(0))
 			for i, want := range slopes {
 				if got := float64(p.gradient[i]); !(math.Abs(got-want) <= 2e-8+1e-4*math.Abs(want)) {
 					t.Errorf("%s, %v: weight %d has the gradient %g, want %g", kernels.Name, s, i, got, want)
@@ -182,5 +183,30 @@ func TestEachSubnetworkStopsByItselfAndKeepsItsBest(t *testing.T) {
 	}
 	if math.Abs(loss-progress[1].ValidationLoss) > 1e-5 {
 		t.Errorf("the weights kept have the loss %g, and the best epoch had %g", loss, progress[1].ValidationLoss)
+	}
+}
+
+func TestSlabsMakeNoDifference(t *testing.T) {
+	s := Sizes{1, 2, 16, 8}
+	training, validation := examples(s, 2*slabSize+5, 1), examples(s, slabSize+40, 2)
+	trainer := NewTrainer(s, Schedule{1, 1e-3, 9}, Engine{}, training, validation)
+	whole := NewTrainer(s, Schedule{1, 1e-3, 9}, Engine{}, training, validation)
+	trainer.Epoch()
+	var tiles []tile
+	for group := range slices.Chunk(trainer.training.order, shape.Tile) {
+		tiles = append(tiles, tile{windows: kernel.Floats(s.Frames * shape.Frame)})
+		whole.training.lay(&tiles[len(tiles)-1], group)
+	}
+	if whole.teach(whole.crew[0], 0, 0, tiles); !slices.Equal(whole.learners[0].weights, trainer.learners[0].weights) {
+		t.Error("the weights differ from those of one long slab")
+	}
+	var loss float64
+	for i, outputs := range trainer.Best().PredictAll(Engine{}, validation) {
+		for o, output := range outputs[0] {
+			loss += math.Pow(float64(output-validation[i].Targets[0][o]), 2) / float64(len(validation)*s.Outputs)
+		}
+	}
+	if got := trainer.Progress()[0].ValidationLoss; math.Abs(got-loss) > 1e-5 {
+		t.Errorf("the validation loss is %g, and that of the predictions %g", got, loss)
 	}
 }

@@ -7,20 +7,24 @@ import (
 
 // PredictAll returns what each subnetwork makes of each example's window: by example, then by subnetwork.
 func (b *Bank) PredictAll(engine Engine, examples []Example) [][]Output {
-	answers, tiles := make([][]Output, len(examples)), newTiled(examples, b.Frames).tiles
+	answers, crew := make([][]Output, len(examples)), engine.crew(b.Sizes)
 	for i := range answers {
 		answers[i] = make([]Output, b.Subnetworks)
 	}
-	engine.crew(b.Sizes).each(b.Subnetworks, func(p *pass, subnetwork int) {
-		for i := range tiles {
-			p.forward(b.Weights[subnetwork], &tiles[i])
-			for lane, example := range tiles[i].examples {
-				for o := range Outputs {
-					answers[example][subnetwork][o] = p.outputs[o*shape.Tile+lane]
+	all := newTiled(examples, b.Frames)
+	for slab := range all.slabs() {
+		tiles := all.slab(slab)
+		crew.each(b.Subnetworks, func(p *pass, subnetwork int) {
+			for i := range tiles {
+				p.forward(b.Weights[subnetwork], &tiles[i])
+				for lane, example := range tiles[i].examples {
+					for o := range Outputs {
+						answers[example][subnetwork][o] = p.outputs[o*shape.Tile+lane]
+					}
 				}
 			}
-		}
-	})
+		})
+	}
 	return answers
 }
 

@@ -20,39 +20,60 @@ type tiled struct {
 	// targets are by subnetwork and then by example, so that those of one subnetwork stay in the cache.
 	targets [][]Output
 	order   []int
-	tiles   []tile
+	// tiles has room for one slab. It holds the only one already, if laid.
+	tiles []tile
+	laid  bool
 }
+
+// slabSize is how many examples are laid out at once. They are whole batches, which every subnetwork finds in the cache.
+const slabSize = 16 * BatchSize
 
 func newTiled(examples []Example, frames int) *tiled {
 	t := &tiled{examples: examples, frames: frames, order: make([]int, len(examples))}
-	for group := range slices.Chunk(t.order, shape.Tile) {
-		t.tiles = append(t.tiles, tile{group, kernel.Floats(frames * shape.Frame)})
+	for range (min(len(examples), slabSize) + shape.Tile - 1) / shape.Tile {
+		t.tiles = append(t.tiles, tile{windows: kernel.Floats(frames * shape.Frame)})
 	}
-	for _, e := range examples {
-		if t.targets == nil {
-			t.targets = make([][]Output, len(e.Targets))
+	for subnetwork := range examples[0].Targets {
+		targets := make([]Output, len(examples))
+		for i, e := range examples {
+			targets[i] = e.Targets[subnetwork]
 		}
-		for subnetwork, target := range e.Targets {
-			t.targets[subnetwork] = append(t.targets[subnetwork], target)
-		}
+		t.targets = append(t.targets, targets)
 	}
 	t.arrange(func([]int) {})
 	return t
 }
 
-// arrange lays the examples out afresh, in the order that shuffle makes of 0, 1, 2...
+// arrange puts the examples in the order that shuffle makes of 0, 1, 2...
 func (t *tiled) arrange(shuffle func(order []int)) {
 	for i := range t.order {
 		t.order[i] = i
 	}
 	shuffle(t.order)
-	for _, group := range t.tiles {
-		for frame := range t.frames {
-			to := (*[shape.Frame]float32)(group.windows[frame*shape.Frame:])
-			for lane := range min(len(group.examples), shape.Tile) {
-				for input, value := range &t.examples[group.examples[lane]].Window[frame] {
-					to[input*shape.Tile+lane] = value
-				}
+	t.laid = false
+}
+
+func (t *tiled) slabs() int { return (len(t.order) + slabSize - 1) / slabSize }
+
+// slab lays one out, in place of the last.
+func (t *tiled) slab(number int) []tile {
+	tiles := t.tiles[:0]
+	for group := range slices.Chunk(t.order[number*slabSize:min((number+1)*slabSize, len(t.order))], shape.Tile) {
+		if tiles = tiles[:len(tiles)+1]; !t.laid {
+			t.lay(&tiles[len(tiles)-1], group)
+		}
+	}
+	t.laid = t.slabs() == 1
+	return tiles
+}
+
+func (t *tiled) lay(into *tile, group []int) {
+	into.examples = group
+	for frame := range t.frames {
+		to := (*[shape.Frame]float32)(into.windows[frame*shape.Frame:])
+		for lane := range min(len(group), shape.Tile) {
+			for input, value := range &t.examples[group[lane]].Window[frame] {
+				to[input*shape.Tile+lane] = value
 			}
 		}
 	}

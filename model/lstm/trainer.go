@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sync"
 
 	"handeye/model/lstm/kernel/shape"
 )
@@ -32,6 +33,8 @@ type Progress struct {
 type learner struct {
 	Progress
 	weights, mean, square, best Weights
+	// These sum the present epoch's squared errors.
+	trained, validated float64
 }
 
 // Trainer trains a bank, an epoch at a time.
@@ -90,31 +93,76 @@ func (t *Trainer) Epoch() {
 	t.training.arrange(func(order []int) {
 		random.Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
 	})
-	t.crew.each(len(t.learners), t.teach)
+	last := t.training.slabs() - 1
+	for i := range last {
+		t.inTurn(t.teaching(i))
+	}
+	t.inTurn(t.teaching(last), t.judging(0))
+	for i := 1; i < t.validation.slabs(); i++ {
+		t.inTurn(t.judging(i))
+	}
+	for i := range t.learners {
+		if l := &t.learners[i]; t.learns(l) {
+			t.endEpoch(l)
+		}
+	}
 }
 
-func (t *Trainer) teach(p *pass, subnetwork int) {
-	l := &t.learners[subnetwork]
-	if !t.learns(l) {
-		return
+type stage func(p *pass, subnetwork int)
+
+// inTurn takes each subnetwork that is still learning through the stages. A thread that has run out of one stage goes
+// on to the next, so it does not idle while the last subnetwork is taught.
+func (t *Trainer) inTurn(stages ...stage) {
+	count := len(t.learners)
+	done := make([]sync.WaitGroup, len(stages)*count)
+	for i := range done {
+		done[i].Add(1)
 	}
-	var trainingLoss, validationLoss float64
-	steps := float64(l.Epochs * ((len(t.training.examples) + BatchSize - 1) / BatchSize))
-	for batch := range slices.Chunk(t.training.tiles, BatchSize/shape.Tile) {
-		trainingLoss += p.accumulate(l.weights, t.training.targets[subnetwork], t.sizes.Outputs, batch)
+	t.crew.each(len(done), func(p *pass, i int) {
+		if i >= count {
+			done[i-count].Wait()
+		}
+		if t.learns(&t.learners[i%count]) {
+			stages[i/count](p, i%count)
+		}
+		done[i].Done()
+	})
+}
+
+func (t *Trainer) teaching(slab int) stage {
+	tiles := t.training.slab(slab)
+	return func(p *pass, subnetwork int) { t.teach(p, subnetwork, slab*slabSize/BatchSize, tiles) }
+}
+
+func (t *Trainer) judging(slab int) stage {
+	tiles := t.validation.slab(slab)
+	return func(p *pass, subnetwork int) {
+		l := &t.learners[subnetwork]
+		for i := range tiles {
+			p.forward(l.weights, &tiles[i])
+			l.validated += p.compare(&tiles[i], t.validation.targets[subnetwork], 0)
+		}
+	}
+}
+
+func (t *Trainer) teach(p *pass, subnetwork, batchesBefore int, slab []tile) {
+	l := &t.learners[subnetwork]
+	steps := float64(l.Epochs*((len(t.training.examples)+BatchSize-1)/BatchSize) + batchesBefore)
+	for batch := range slices.Chunk(slab, BatchSize/shape.Tile) {
+		l.trained += p.accumulate(l.weights, t.training.targets[subnetwork], t.sizes.Outputs, batch)
 		steps++
 		rate, correction := t.schedule.Rate/(1-math.Pow(shape.Beta1, steps)), 1/math.Sqrt(1-math.Pow(shape.Beta2, steps))
 		p.kernels.Adam(l.weights, p.gradient, l.mean, l.square, float32(rate), float32(correction))
 	}
-	for i := range t.validation.tiles {
-		p.forward(l.weights, &t.validation.tiles[i])
-		validationLoss += p.compare(&t.validation.tiles[i], t.validation.targets[subnetwork], 0)
-	}
-	validationLoss /= float64(len(t.validation.examples) * t.sizes.Outputs)
-	if l.Epochs++; l.Epochs == 1 || validationLoss < l.ValidationLoss {
-		l.BestEpoch, l.ValidationLoss, l.TrainingLoss = l.Epochs, validationLoss, trainingLoss/float64(len(t.training.examples)*t.sizes.Outputs)
+}
+
+func (t *Trainer) endEpoch(l *learner) {
+	loss := l.validated / float64(len(t.validation.examples)*t.sizes.Outputs)
+	if l.Epochs++; l.Epochs == 1 || loss < l.ValidationLoss {
+		l.BestEpoch, l.ValidationLoss, l.TrainingLoss = l.Epochs, loss, l.trained/float64(len(t.training.examples)*t.sizes.Outputs)
 		copy(l.best, l.weights)
 	}
+	l.trained, l.validated = 0, 0
 }
 
 // Progress returns each subnetwork's.

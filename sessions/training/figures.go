@@ -110,13 +110,7 @@ func (shares) X(column int) float64        { return float64(column) }
 func (shares) Y(row int) float64           { return float64(row) }
 
 // Colors makes the grid its own palette, from black at 0 to white at 1.
-func (shares) Colors() []color.Color {
-	greys := make([]color.Color, 256)
-	for i := range greys {
-		greys[i] = color.Gray{Y: uint8(i)}
-	}
-	return greys
-}
+func (shares) Colors() []color.Color { return analysis.Greys() }
 
 func (r *result) ablationPanels() (panels []*plot.Plot) {
 	var across, up plot.ConstantTicks

@@ -21,6 +21,7 @@ const (
 	maxGap = 50 * time.Millisecond
 	// maxTrialSeconds catches times in milliseconds.
 	maxTrialSeconds = 300
+	maxTrialRows    = 1000 * maxTrialSeconds
 )
 
 // frame is one row of a per-frame table. What was not tracked has NaN in it.
@@ -41,7 +42,8 @@ type recording struct {
 	zAhead bool
 }
 
-func readFrames(path, sheet string) (throws []Throw, err error) {
+// readFrames refuses more throws than there is room for.
+func readFrames(path, sheet string, room int) (throws []Throw, err error) {
 	c, err := readColumns(path, sheet)
 	if err != nil {
 		return nil, err
@@ -56,11 +58,13 @@ func readFrames(path, sheet string) (throws []Throw, err error) {
 	for row := range c.Rows() {
 		key := trial{c.text(c.participant, row, unnamed), c.text(c.session, row, filepath.Base(path)), c.text(c.trial, row, ""), c.flag(c.practice, row), c.flag(c.simulated, row)}
 		if rows[key] == nil {
-			if order = append(order, key); len(order) > maxThrows {
-				return nil, c.trial.Errorf(row, "makes more than %d trials: is this the right column? Train on at most so many", maxThrows)
+			if order = append(order, key); len(order) > room {
+				return nil, c.trial.Errorf(row, "makes more than %d trials in all: is this the right column? Train on at most so many", maxThrows)
 			}
 		}
-		rows[key] = append(rows[key], row)
+		if rows[key] = append(rows[key], row); len(rows[key]) > maxTrialRows {
+			return nil, c.trial.Errorf(row, "gives one trial more than %d rows: is this the right column? Give each throw a number of its own", maxTrialRows)
+		}
 	}
 	r.findAxes()
 	for _, key := range order {
@@ -70,8 +74,8 @@ func readFrames(path, sheet string) (throws []Throw, err error) {
 		} else if !key.practice {
 			example = r.example(r.frames(rows[key]))
 		}
-		example.Participant, example.Trial = key.participant, key.number
-		throws = append(throws, Throw{example, key.session, key.simulated})
+		example.Participant, example.Trial = strings.Clone(key.participant), strings.Clone(key.number) // or they would keep the table in memory
+		throws = append(throws, Throw{example, strings.Clone(key.session), key.simulated})
 	}
 	return throws, c.err
 }

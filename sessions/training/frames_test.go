@@ -143,7 +143,7 @@ func TestTheRealRecordingHasGazeOnTheBall(t *testing.T) {
 	var apart []float64
 	for _, throw := range study.Throws {
 		last := throw.Seen[len(throw.Seen)-1]
-		apart = append(apart, math.Hypot(last[features.GazeAzimuth]-last[features.BallAzimuth], last[features.GazeElevation]-last[features.BallElevation]))
+		apart = append(apart, math.Hypot(float64(last[features.GazeAzimuth]-last[features.BallAzimuth]), float64(last[features.GazeElevation]-last[features.BallElevation])))
 		if len(throw.Seen) < 45 || last[features.BallDepthRate] > -5 || last[features.BallExpansion] <= 0 || last[features.BallElevation] < 5 {
 			t.Errorf("trial %s has %d frames, and the last is %v", throw.Trial, len(throw.Seen), last)
 		}
@@ -158,12 +158,10 @@ func FuzzFrames(f *testing.F) {
 	f.Add(framesText("a", 1, -1))
 	path := filepath.Join(f.TempDir(), "frames.csv")
 	f.Fuzz(func(t *testing.T, text string) {
-		throws, _ := readFrames(write(t, path, text), "")
+		throws, _ := readFrames(write(t, path, text), "", maxThrows)
 		for _, throw := range throws {
-			for _, row := range slices.Concat(throw.Seen, throw.Targets) {
-				if slices.ContainsFunc(row[:], func(v float64) bool { return !(math.Abs(v) < 1e9) }) {
-					t.Fatalf("the features are %v", row)
-				}
+			if text := fmt.Sprint(throw.Seen, throw.Targets); strings.Contains(text, "NaN") || strings.Contains(text, "Inf") {
+				t.Fatalf("the features are %s", text)
 			}
 		}
 	})

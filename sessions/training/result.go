@@ -40,6 +40,7 @@ type result struct {
 // finish writes a window's model, and judges it.
 func (j *job) finish(w *window) (*result, error) {
 	model := &forecast.Model{Scale: w.Scale, Bank: w.trainer.Best(), Simulated: j.study.Simulated}
+	r := &result{Scale: w.Scale, trained: len(w.Training), tested: len(w.Test), progress: w.trainer.Progress()}
 	origin := map[string]string{
 		runKey: j.run, "program": sessions.Version(), "seed": strconv.FormatUint(j.Seed, 10), "epochs": strconv.Itoa(w.trainer.Epochs()),
 		"training_throws": strconv.Itoa(len(w.Training)),
@@ -50,22 +51,24 @@ func (j *job) finish(w *window) (*result, error) {
 	if err := j.put(modelFile, w, func(out io.Writer) error { return model.Write(out, origin) }); err != nil {
 		return nil, err
 	}
+	// A large study has no memory to spare, so each part is let go once it has served.
+	w.trainer = nil
 	regression, penalties, err := w.Regression()
 	if err != nil {
 		return nil, err
 	}
+	r.errors[byRegression], r.errors[byMean], r.penalties = w.Judge(regression, w.Test), w.Judge(w.FrameMeans(), w.Test), penalties
+	w.Training, w.Validation = nil, nil
 	predictions := model.Bank.PredictAll(j.Engine, w.Test)
-	r := &result{Scale: w.Scale, trained: len(w.Training), tested: len(w.Test), progress: w.trainer.Progress(), penalties: penalties}
-	for predictor, said := range [predictors][][]lstm.Output{predictions, regression, w.FrameMeans()} {
-		r.errors[predictor] = w.Judge(said, w.Test)
-	}
+	r.errors[byLSTM] = w.Judge(predictions, w.Test)
 	r.ablations = model.Ablate(j.Engine, w.Test, 0, 19, 34) // 13, 267 and 467 ms, as in the paper
 	return r, j.put(testFile, w, j.testArchive(w, predictions).Write)
 }
 
 // testArchive holds the test part and what the model made of it, in metres and degrees.
 func (j *job) testArchive(w *window, predictions [][]lstm.Output) *lstm.Archive {
-	var inputs, targets, predicted []float32
+	answers := len(w.Test) * features.Distances * len(w.Outputs)
+	inputs, targets, predicted := make([]float32, 0, len(w.Test)*w.Frames*len(w.Inputs)), make([]float32, 0, answers), make([]float32, 0, answers)
 	for k, e := range w.Test {
 		for _, frame := range e.Window {
 			for i := range w.Inputs {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"slices"
 	"strconv"
 
 	"handeye/model/features"
@@ -79,10 +78,17 @@ func (j *job) fingerprint() string {
 			continue
 		}
 		bytes = append(bytes[:0], j.parts[i]...)
-		for _, row := range slices.Concat(t.Seen, t.Targets) {
+		add := func(row []float32) {
 			for _, value := range row {
-				bytes = binary.LittleEndian.AppendUint32(bytes, math.Float32bits(float32(value)))
+				bytes = binary.LittleEndian.AppendUint32(bytes, math.Float32bits(value))
 			}
+			bytes = append(bytes, make([]byte, 4*(features.Count-len(row)))...) // as in stored checkpoints' fingerprints
+		}
+		for _, row := range t.Seen {
+			add(row[:])
+		}
+		for _, row := range t.Targets {
+			add(row[:])
 		}
 		hash.Write(bytes)
 	}

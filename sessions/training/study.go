@@ -12,6 +12,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -21,7 +22,7 @@ import (
 	"handeye/sessions"
 )
 
-// maxThrows is about 75 times the paper's study, and takes about 4 GB at the longest window.
+// maxThrows is about 75 times the paper's study.
 const maxThrows = 100_000
 
 // Throw is an example, and where it came from.
@@ -52,10 +53,13 @@ func Load(ctx context.Context, paths []string, sheet string, simulated bool) (*S
 	var count atomic.Int64
 	workers, stopped := errgroup.WithContext(ctx)
 	workers.SetLimit(min(runtime.GOMAXPROCS(0), 4)) // each holds a whole session
+	var oneTable sync.Mutex                         // which may take a gigabyte
 	for i := 0; i < len(read) && stopped.Err() == nil; i++ {
 		workers.Go(func() (err error) {
 			if i >= len(dirs) {
-				read[i], err = readFrames(files[i-len(dirs)], sheet)
+				oneTable.Lock()
+				defer oneTable.Unlock()
+				read[i], err = readFrames(files[i-len(dirs)], sheet, maxThrows-int(count.Load()))
 			} else if read[i], notes[i], err = readSession(dirs[i]); err != nil {
 				err = fmt.Errorf("%w\nTo train on the rest, move that session out of the study's folder", err)
 			}
@@ -172,9 +176,13 @@ func (s *Study) choose(simulated bool) {
 	}
 
 	// A copy of a session would put one throw on both sides of the split.
-	seen := map[[2]features.Row]bool{}
+	type ends struct {
+		seen   [features.Count]float32
+		target [features.MotorCount]float32
+	}
+	seen := map[ends]bool{}
 	s.leaveOut("a copy of another throw", func(t *Throw) bool {
-		key := [2]features.Row{t.Seen[len(t.Seen)-1], t.Targets[features.Distances-1]}
+		key := ends{t.Seen[len(t.Seen)-1], t.Targets[features.Distances-1]}
 		defer func() { seen[key] = true }()
 		return seen[key]
 	})
