@@ -29,6 +29,7 @@ type fitCommand struct {
 }
 
 func (c *fitCommand) Run(ctx context.Context) error {
+	collectSooner()
 	var study *analysis.Study
 	var people []*analysis.Result
 	err := unlessStopped(ctx, "stopped before the fit was done: nothing was written", func() (err error) {

@@ -14,5 +14,6 @@ type reportCommand struct {
 }
 
 func (c *reportCommand) Run(ctx context.Context, own ownTasks) error {
+	collectSooner()
 	return report.Write(ctx, report.Request{Folder: c.Session, Out: c.Out, Model: c.Model}, os.Stdout, os.Stderr, own...)
 }

@@ -44,6 +44,7 @@ func (c *trainCommand) Run(ctx context.Context) error {
 	if err := options.Check(); err != nil {
 		return err
 	}
+	collectSooner()
 	var study *training.Study
 	if err := unlessStopped(ctx, "stopped while reading the throws: nothing was trained, and "+c.Out+" is as it was", func() (err error) {
 		study, err = training.Load(ctx, c.Data, c.Sheet, c.Simulated)

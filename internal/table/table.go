@@ -85,26 +85,12 @@ func (t *Table) Append(line int, cells []string) error {
 		if t.options.limited && len(cell) > maxCellBytes {
 			return column.Errorf(row, "%.40q... is longer than %d bytes: shorten it, or look for a quote (\") that is not closed", cell, maxCellBytes)
 		}
-		column.add(row, cell)
+		column.add(cell)
 		t.bytes += len(cell)
 	}
 	// A workbook keeps a repeated text once, so its size does not bound this.
 	if t.bytes > maxBytes {
 		return errTooLarge(t.Name, maxBytes)
-	}
-	return nil
-}
-
-// Extend appends the rows of a table that has the same columns, all of them kept.
-func (t *Table) Extend(more *Table) error {
-	cells := make([]string, len(more.Columns))
-	for row := range more.Rows() {
-		for i, column := range more.Columns {
-			cells[i] = column.Cell(row)
-		}
-		if err := t.Append(more.Line(row), cells); err != nil {
-			return err
-		}
 	}
 	return nil
 }

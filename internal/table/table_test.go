@@ -3,8 +3,10 @@ package table
 import (
 	"archive/zip"
 	"bytes"
+	"compress/flate"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -181,7 +183,7 @@ func TestLimits(t *testing.T) {
 }
 
 func TestALongTableKeepsEveryCell(t *testing.T) {
-	const rows = 25 * pageRows
+	const rows = 200*pageRows + 7
 	for _, end := range []string{"\n", "\r"} {
 		text := []byte("name,size_cm" + end)
 		for row := range rows {
@@ -196,6 +198,68 @@ func TestALongTableKeepsEveryCell(t *testing.T) {
 				t.Fatalf("row %d is %q, on line %d", row, name, table.Line(row))
 			}
 		}
+	}
+}
+
+func TestCellsOfEverySize(t *testing.T) {
+	for _, longest := range []int{0, 3, 1000} {
+		var column cells
+		text := func(row int) string { return strings.Repeat(string(rune('a'+row%26)), row%(longest+1)) }
+		for row := range 2*pageRows + 1 {
+			column.add(text(row))
+		}
+		for row := range 2*pageRows + 1 {
+			if column.Cell(row) != text(row) {
+				t.Fatalf("row %d is %q", row, column.Cell(row))
+			}
+		}
+	}
+}
+
+// padded adds to a workbook's first sheet so many times a megabyte of rubbish that is never read.
+func padded(t *testing.T, whole, rubbish string, megabytes int) []byte {
+	from, err := zip.NewReader(strings.NewReader(whole), int64(len(whole)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var packed bytes.Buffer
+	to, megabyte := zip.NewWriter(&packed), bytes.Repeat([]byte(rubbish), 1<<20/len(rubbish))
+	to.RegisterCompressor(zip.Deflate, func(out io.Writer) (io.WriteCloser, error) { return flate.NewWriter(out, flate.BestSpeed) })
+	for _, part := range from.File {
+		in, _ := part.Open()
+		out, _ := to.Create(part.Name)
+		_, _ = io.Copy(out, in)
+		for i := 0; i < megabytes && part.Name == "xl/worksheets/sheet1.xml"; i++ {
+			_, _ = out.Write(megabyte)
+		}
+	}
+	// This keeps the expansion within its limit.
+	ballast, _ := to.CreateHeader(&zip.FileHeader{Name: "ballast"})
+	if _, err := ballast.Write(make([]byte, 2<<20)); errors.Join(err, to.Close()) != nil {
+		t.Fatal(err)
+	}
+	return packed.Bytes()
+}
+
+func TestAHugeSheetIsReadFromTheDiskAndLeavesNothingThere(t *testing.T) {
+	path, temporary := filepath.Join(t.TempDir(), "huge.xlsx"), filepath.Join(t.TempDir(), "not yet")
+	if err := os.WriteFile(path, padded(t, workbook(t, people()), "<row", maxHeldBytes>>20), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("TMPDIR", temporary)
+	t.Setenv("TMP", temporary)
+	if _, err := Read(path, sample()); err == nil || !strings.Contains(err.Error(), "set TMPDIR") {
+		t.Errorf("with no temporary folder: %v", err)
+	}
+	if err := os.Mkdir(temporary, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	table, err := Read(path, sample())
+	if left, _ := os.ReadDir(temporary); err != nil || len(left) > 0 || table.Rows() != 2 || table.Columns[0].Cell(1) != "Bo" {
+		t.Errorf("%v, leaving %v", err, left)
+	}
+	if err := CheckWorkbook("one row", padded(t, workbook(t, people()), "<c/>", maxPartBytes>>20+1)); err == nil || !strings.Contains(err.Error(), "unpacks to too much") {
+		t.Errorf("an endless row: %v", err)
 	}
 }
 

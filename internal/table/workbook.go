@@ -1,67 +1,30 @@
 package table
 
 import (
-	"archive/zip"
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
+	"os"
 	"slices"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
 )
 
-// The limits of a workbook. A million rows of twenty numbers come to about 150 MB, and 800 MB unpacked.
-const (
-	maxPackedBytes   = 256 << 20
-	maxUnpackedBytes = 1 << 30
-	// maxPartBytes is for a part that is decoded whole, such as the list of texts.
-	maxPartBytes = 64 << 20
-	// A spreadsheet program's sheets unpack to under 40 times their size.
-	maxExpansion, expansionAllowance = 100, 16 << 20
-)
-
-// CheckWorkbook refuses an xlsx file that is damaged or unpacks to too much, and passes any other kind of file. Excelize
-// ignores checksums, and reads a damaged sheet as one with other values or fewer rows.
-func CheckWorkbook(name string, content []byte) error {
-	if !bytes.HasPrefix(content, []byte(zipMark)) {
-		return nil
-	}
-	if len(content) > maxPackedBytes {
-		return errTooLarge(name, maxPackedBytes)
-	}
-	archive, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
-	if err != nil {
-		return errDamaged(name, err)
-	}
-	room := uint64(min(maxUnpackedBytes, expansionAllowance+maxExpansion*int64(len(content))))
-	for _, part := range archive.File {
-		size := part.UncompressedSize64
-		if size > room || size > maxPartBytes && !strings.HasPrefix(part.Name, "xl/worksheets/") {
-			return fmt.Errorf("%s unpacks to too much (%.60s alone is %d MB): save the table as CSV", name, part.Name, size>>20)
-		}
-		room -= size
-	}
-	for _, part := range archive.File {
-		unpacked, err := part.Open()
-		if err == nil {
-			_, err = io.Copy(io.Discard, unpacked)
-		}
-		if err != nil {
-			return errDamaged(name, err)
-		}
-	}
-	return nil
-}
-
-func errDamaged(name string, cause error) error {
-	return fmt.Errorf("%s is damaged, or is no xlsx workbook (%w): restore it from a copy, or save it again", name, cause)
-}
-
 func parseWorkbook(name string, content []byte, options Options) (*Table, error) {
-	// Raw values, since a cell's format may round it. A sheet within the XML limit is not spilled to a temporary file.
-	book, err := excelize.OpenReader(bytes.NewReader(content), excelize.Options{RawCellValue: true, UnzipSizeLimit: maxUnpackedBytes, UnzipXMLSizeLimit: maxUnpackedBytes})
+	// Raw values, since a cell's format may round it.
+	settings := excelize.Options{RawCellValue: true, UnzipSizeLimit: maxUnpackedBytes, UnzipXMLSizeLimit: maxUnpackedBytes}
+	// Where the system allows, the files are removed as soon as they are open, so that a kill leaves no data behind.
+	unlink := func() {}
+	if largest := largestHeld(content); options.limited && largest > 0 {
+		folder, err := os.MkdirTemp("", "handeye-")
+		if err != nil {
+			return nil, fmt.Errorf("%s is too large to unpack in memory (%w): set TMPDIR to a folder with room, or save the table as CSV", name, err)
+		}
+		settings.UnzipXMLSizeLimit, settings.TmpDir, unlink = largest, folder, func() { _ = os.RemoveAll(folder) }
+		defer unlink()
+	}
+	book, err := excelize.OpenReader(bytes.NewReader(content), settings)
 	if err != nil {
 		return nil, errDamaged(name, err)
 	}
@@ -78,6 +41,7 @@ func parseWorkbook(name string, content []byte, options Options) (*Table, error)
 	err = eachRow(book, sheet, func(line int, cells []string) bool {
 		if line == headerLine {
 			t, refused = newChecked(name, cells, options)
+			unlink()
 		} else if line > headerLine {
 			// A cell cannot slip sideways in a workbook, so one beyond the header is only a remark.
 			refused = t.Append(line, cells[:min(len(cells), len(t.Header))])

@@ -8,13 +8,18 @@ import (
 
 func byTrial(a, b *row) int { return cmp.Compare(a.trial, b.trial) }
 
+func sameTrial(a, b *row) bool { return a.trial == b.trial }
+
 // blocks returns one person's blocks, each in the order shown. The model is all about order, so a table that was
 // sorted by something else is put right by its trial numbers, or refused.
 func (r *reading) blocks(rows []*row) (blocks [][]*row, err error) {
-	runs := splitWhere(rows, func(a, b *row) bool { return a.blockKey != b.blockKey || b.trial < a.trial })
-	for _, namesakes := range groupBy(runs, func(run []*row) blockKey { return run[0].blockKey }) {
+	for i, row := range rows {
+		row.turn = int32(i)
+	}
+	for _, own := range groupBy(rows, func(row *row) blockKey { return row.blockKey }) {
+		namesakes := splitWhere(own, func(a, b *row) bool { return b.turn != a.turn+1 || b.trial < a.trial })
 		if len(namesakes) > 1 {
-			if namesakes, err = r.untangle(namesakes); err != nil {
+			if namesakes, err = r.untangle(own, namesakes); err != nil {
 				return nil, err
 			}
 		}
@@ -89,11 +94,11 @@ func (r *reading) checkNotSortedByHit(blocks [][]*row) error {
 }
 
 // untangle takes runs of rows that bear one block's name: either several blocks, or one block out of order.
-func (r *reading) untangle(runs [][]*row) ([][]*row, error) {
+func (r *reading) untangle(all []*row, runs [][]*row) ([][]*row, error) {
 	const shortestPlausible = 5
-	all := slices.Concat(runs...)
-	sorted := slices.SortedStableFunc(slices.Values(all), byTrial)
-	numbered := r.trial != nil && len(splitWhere(sorted, func(a, b *row) bool { return a.trial == b.trial })) == 1
+	sorted := slices.Clone(all)
+	slices.SortStableFunc(sorted, byTrial)
+	numbered := r.trial != nil && countRuns(sorted, sameTrial) == 1
 	switch {
 	case len(all) >= shortestPlausible*len(runs) && (!numbered || slices.Equal(all, sorted)):
 		r.study.note("Some blocks bear the same number, and each is taken as a new block. " +
@@ -119,8 +124,9 @@ func (r *reading) checkConditionsAreBlocked(blocks [][]*row) error {
 		if len(parts) == 1 {
 			continue
 		}
-		all := slices.SortedFunc(slices.Values(slices.Concat(parts...)), byTrial)
-		oneSeries := len(splitWhere(all, func(a, b *row) bool { return a.trial == b.trial })) == 1
+		all := slices.Concat(parts...)
+		slices.SortFunc(all, byTrial)
+		oneSeries := countRuns(all, sameTrial) == 1
 		if runs := splitWhere(all, func(a, b *row) bool { return a.condition != b.condition }); oneSeries && len(runs) > len(parts) {
 			return r.columns.condition.Errorf(int(runs[1][0].index),
 				"the condition changes within a block, but the model has one lambda for a whole block: give --column condition= to fit one lambda to all")
@@ -133,7 +139,7 @@ func (r *reading) checkNotSortedByTarget(blocks [][]*row) error {
 	const telling = 20
 	for _, block := range blocks {
 		targets := func(a, b *row) bool { return a.target != b.target }
-		if len(splitWhere(block, targets)) > len(groupBy(block, func(row *row) int32 { return row.target })) {
+		if countRuns(block, targets) > len(groupBy(block, func(row *row) int32 { return row.target })) {
 			return nil
 		}
 	}

@@ -2,7 +2,9 @@ package analysis
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
+	"image"
 	"image/color"
 	"image/png"
 	"io"
@@ -89,10 +91,35 @@ type pngCanvas struct{ *vgimg.Canvas }
 
 func (c pngCanvas) WriteTo(out io.Writer) (int64, error) {
 	var file bytes.Buffer
-	if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&file, c.Image()); err != nil {
+	if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&file, indexedIfGrey(c.Image())); err != nil {
 		return 0, err
 	}
 	return file.WriteTo(out)
+}
+
+// indexedIfGrey loses nothing, and saves most of the encoder's work: it has a third of the bytes, and filters none.
+func indexedIfGrey(drawn image.Image) image.Image {
+	full, isRGBA := drawn.(*image.RGBA)
+	if !isRGBA {
+		return drawn
+	}
+	indexed := image.NewPaletted(full.Rect, Greys())
+	for i := range indexed.Pix {
+		pixel := binary.LittleEndian.Uint32(full.Pix[4*i:])
+		if indexed.Pix[i] = uint8(pixel); pixel != 0xff000000|pixel&0xff*0x010101 {
+			return drawn
+		}
+	}
+	return indexed
+}
+
+// Greys runs from black to white.
+func Greys() color.Palette {
+	greys := make(color.Palette, 256)
+	for i := range greys {
+		greys[i] = color.Gray{Y: uint8(i)}
+	}
+	return greys
 }
 
 // pdfCanvas draws as outlines any text beyond ASCII, which vgpdf would garble.

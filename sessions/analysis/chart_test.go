@@ -1,6 +1,8 @@
 package analysis
 
 import (
+	"image"
+	"image/color"
 	"math"
 	"strconv"
 	"testing"
@@ -21,4 +23,15 @@ func TestEveryTickReadsItsOwnValue(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestAPNGKeepsEveryPixel(t *testing.T) {
+	for _, ink := range []color.RGBA{{90, 90, 90, 255}, {90, 90, 91, 255}, {90, 90, 90, 200}} {
+		drawn := image.NewRGBA(image.Rect(0, 0, 2, 1))
+		drawn.Set(0, 0, color.White)
+		drawn.Set(1, 0, ink)
+		if got := color.RGBAModel.Convert(indexedIfGrey(drawn).At(1, 0)); got != ink {
+			t.Errorf("%v became %v", ink, got)
+		}
+	}
 }

@@ -136,7 +136,9 @@ func (r *Result) examples(named string) (trials []Trial) {
 				best, least = b, oddness
 			}
 		}
-		for i := range min(len(r.predictions[best]), mostShown) {
+		shown := min(len(r.predictions[best]), mostShown)
+		trials = append(make([]Trial, 0, len(trials)+shown), trials...)
+		for i := range shown {
 			trials = append(trials, r.trial(best, i))
 		}
 	}

@@ -1,9 +1,14 @@
 package analysis
 
+import (
+	"iter"
+	"slices"
+)
+
 // groupBy keeps the order of first appearance, and the order within each group.
 func groupBy[T any, K comparable](items []T, keyOf func(T) K) (groups [][]T) {
 	indices := map[K]int{}
-	for _, run := range splitWhere(items, func(a, b T) bool { return keyOf(a) != keyOf(b) }) {
+	for run := range runsOf(items, func(a, b T) bool { return keyOf(a) != keyOf(b) }) {
 		if index, seen := indices[keyOf(run[0])]; seen {
 			groups[index] = append(groups[index], run...)
 		} else {
@@ -13,12 +18,27 @@ func groupBy[T any, K comparable](items []T, keyOf func(T) K) (groups [][]T) {
 	return groups
 }
 
-func splitWhere[T any](items []T, apart func(before, after T) bool) (runs [][]T) {
-	start := 0
-	for end := 1; end <= len(items); end++ {
-		if end == len(items) || apart(items[end-1], items[end]) {
-			runs, start = append(runs, items[start:end:end]), end
+// runsOf cuts between each two neighbours that are apart.
+func runsOf[T any](items []T, apart func(before, after T) bool) iter.Seq[[]T] {
+	return func(yield func([]T) bool) {
+		for start, end := 0, 1; end <= len(items); end++ {
+			if end == len(items) || apart(items[end-1], items[end]) {
+				if !yield(items[start:end:end]) {
+					return
+				}
+				start = end
+			}
 		}
 	}
-	return runs
+}
+
+func countRuns[T any](items []T, apart func(before, after T) bool) (count int) {
+	for range runsOf(items, apart) {
+		count++
+	}
+	return count
+}
+
+func splitWhere[T any](items []T, apart func(before, after T) bool) [][]T {
+	return slices.AppendSeq(make([][]T, 0, countRuns(items, apart)), runsOf(items, apart))
 }

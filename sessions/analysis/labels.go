@@ -24,7 +24,11 @@ type labels struct {
 	// numbers holds NaN for a name that is not a number.
 	numbers       []float64
 	byCell, byKey map[string]int32
+	respelled     int
 }
+
+// mostRespelled is how many of a column's other spellings get a note.
+const mostRespelled = 100
 
 func (r *reading) label(l *labels, row int) int32 {
 	if l.column == nil {
@@ -51,13 +55,16 @@ func (r *reading) label(l *labels, row int) int32 {
 		number, name = parsed, strconv.FormatFloat(parsed, 'f', -1, 64)
 	}
 	index := l.intern(name, number)
-	if l.names[index] != name {
+	if l.names[index] != name && l.respelled < mostRespelled {
+		l.respelled++
 		r.study.note("In column %q, %q is read as %q.", l.column.Name, name, l.names[index])
 	}
-	if l.most > 0 && len(l.names) > l.most {
+	if len(l.names) > l.most {
 		r.fail(l.column.Errorf(row, "%.40q makes more than %d different values: is this the right column? Name another with --column", name, l.most))
 	}
-	l.byCell[cell] = index
+	if len(l.byCell) < 2*l.most {
+		l.byCell[cell] = index
+	}
 	return index
 }
 
@@ -69,7 +76,7 @@ func (l *labels) intern(name string, number float64) int32 {
 	index, seen := l.byKey[key]
 	if !seen {
 		index = int32(len(l.names))
-		l.byKey[key], l.names, l.numbers = index, append(l.names, name), append(l.numbers, number)
+		l.byKey[key], l.names, l.numbers = index, append(l.names, strings.Clone(name)), append(l.numbers, number) // or it would keep the table in memory
 	}
 	return index
 }

@@ -260,3 +260,19 @@ func FuzzTrials(f *testing.F) {
 		}
 	})
 }
+
+func TestTooManyBlocksOrLambdasAreRefused(t *testing.T) {
+	for rows, line := range map[int]func(i int) string{
+		mostBlocksInAll + 1:  func(i int) string { return fmt.Sprint(i/1000, ",a,", i%1000, ",1,1") },
+		mostLambdasInAll + 1: func(i int) string { return fmt.Sprint(i/20, ",", i%20, ",1,1,1") },
+	} {
+		lines := make([]string, rows)
+		for i := range lines {
+			lines[i] = line(i)
+		}
+		_, err := load(t.TempDir(), file("participant,condition,block,target,hit", lines), Source{})
+		if want := fmt.Sprintf("row %d: the participants have more than", rows+1); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}

@@ -62,6 +62,7 @@ func NewPlot(title, across, up string) *plot.Plot { return newPanel(title, acros
 
 func newPanel(title, across, up string) panel {
 	p := plot.New()
+	p.BackgroundColor = nil // the page is white
 	p.Title.Text, p.X.Label.Text, p.Y.Label.Text = title, across, up
 	for size, styles := range map[vg.Length][]*text.Style{
 		9: {&p.Title.TextStyle}, 8: {&p.X.Label.TextStyle, &p.Y.Label.TextStyle}, 7: {&p.X.Tick.Label, &p.Y.Tick.Label, &p.Legend.TextStyle},

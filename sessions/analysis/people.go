@@ -40,6 +40,29 @@ func (r *reading) fill(p *Person, blocks [][]*row, order targetOrder) {
 			p.BlockNames = append(p.BlockNames, BlockName{r.session.names[first.session], r.block.names[first.block]})
 		}
 	}
+	p.numberConditions(conditions)
+}
+
+// join adds the trials of another of the person's sessions.
+func (p *Person) join(more *Person) {
+	var conditions []string
+	for _, part := range []*Person{p, more} {
+		for _, block := range part.Blocks {
+			conditions = append(conditions, part.ConditionNames[block.Condition])
+		}
+	}
+	p.Blocks, p.BlockNames, p.Damaged = append(p.Blocks, more.Blocks...), append(p.BlockNames, more.BlockNames...), p.Damaged || more.Damaged
+	p.numberConditions(conditions)
+	for why, count := range more.LeftOut {
+		p.LeftOut[why] += count
+	}
+	for _, name := range more.Overrides {
+		p.addOverride(name)
+	}
+}
+
+// numberConditions takes the name of each block's.
+func (p *Person) numberConditions(conditions []string) {
 	p.ConditionNames = slices.Compact(slices.SortedFunc(slices.Values(conditions), compareConditions))
 	p.Conditions = len(p.ConditionNames)
 	for b, name := range conditions {
@@ -52,9 +75,15 @@ func (r *reading) noteOverrides(p *Person, row *row) {
 		return
 	}
 	for name := range strings.FieldsSeq(r.overrides.Cell(int(row.index))) {
-		if name = table.Key(name); !slices.Contains(p.Overrides, name) {
-			p.Overrides = append(p.Overrides, name)
-		}
+		p.addOverride(table.Key(name))
+	}
+}
+
+func (p *Person) addOverride(name string) {
+	// A rig has few checks, and a lab's own column of this name may hold anything.
+	const most = 16
+	if len(p.Overrides) < most && !slices.Contains(p.Overrides, name) {
+		p.Overrides = append(p.Overrides, strings.Clone(name))
 	}
 }
 

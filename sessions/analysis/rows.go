@@ -15,7 +15,8 @@ import (
 // row is one trial, with its names as indices into labels. Unknown numbers are NaN.
 type row struct {
 	blockKey
-	index               int32
+	// index counts the table's rows, and turn the participant's own.
+	index, turn         int32
 	participant, target int32
 	hit, simulated      bool
 	leftOut             reason
@@ -24,6 +25,11 @@ type row struct {
 }
 
 type blockKey struct{ session, condition, block int32 }
+
+type ownBlock struct {
+	participant int32
+	blockKey
+}
 
 // reason is why a trial is not in the likelihood.
 type reason uint8
@@ -58,6 +64,12 @@ const (
 	mostBlocks       = 100_000
 )
 
+// The most that all participants may have together. Each costs far more memory than a trial.
+const (
+	mostBlocksInAll  = 500_000
+	mostLambdasInAll = 40_000
+)
+
 // reading is a table on its way to becoming people.
 type reading struct {
 	study  *Study
@@ -67,7 +79,10 @@ type reading struct {
 	participant, session, condition, block, target labels
 
 	rows []*row
-	err  error
+	// seen has each participant's blocks, and lambdas each one's conditions.
+	seen    map[ownBlock]bool
+	lambdas map[[2]int32]bool
+	err     error
 }
 
 func (r *reading) fail(err error) {
@@ -84,20 +99,37 @@ func (s *Study) readRows(t *table.Table, source Source) (*reading, error) {
 	if t.Rows() == 0 {
 		return nil, fmt.Errorf("%s has a header, but no trials below it", t.Name)
 	}
-	r := &reading{study: s, source: source, table: t, columns: c,
+	r := &reading{study: s, source: source, table: t, columns: c, seen: map[ownBlock]bool{}, lambdas: map[[2]int32]bool{},
 		participant: labels{column: c.participant, absent: "all", most: mostParticipants},
 		session:     labels{column: c.session, most: mostBlocks},
 		condition:   labels{column: c.condition, absent: "all", most: mostConditions},
 		block:       labels{column: c.block, absent: "1", numeric: true, most: mostBlocks},
 		target:      labels{column: c.target, numeric: true, most: belief.MaxTargets},
 	}
-	rows := make([]row, t.Rows())
 	r.rows = make([]*row, t.Rows())
-	for i := 0; i < len(rows) && r.err == nil; i++ {
-		r.rows[i] = &rows[i]
-		r.read(i, &rows[i])
+	// Small slabs fit into the memory that reading the table left free.
+	const slabRows = 256
+	var slab []row
+	for i := 0; i < len(r.rows) && r.err == nil; i++ {
+		if i%slabRows == 0 {
+			slab = make([]row, slabRows)
+		}
+		r.rows[i] = &slab[i%slabRows]
+		if r.read(i, r.rows[i]); i == 0 || r.rows[i].ownBlock() != r.rows[i-1].ownBlock() {
+			r.count(r.rows[i])
+		}
 	}
 	return r, r.err
+}
+
+func (r *row) ownBlock() ownBlock { return ownBlock{r.participant, r.blockKey} }
+
+func (r *reading) count(of *row) {
+	r.seen[of.ownBlock()], r.lambdas[[2]int32{of.participant, of.condition}] = true, true
+	if len(r.seen) > mostBlocksInAll || len(r.lambdas) > mostLambdasInAll {
+		r.fail(fmt.Errorf("%s, row %d: the participants have more than %d blocks or %d conditions between them: split the table, or name the right columns with --column",
+			r.table.Name, r.table.Line(int(of.index)), mostBlocksInAll, mostLambdasInAll))
+	}
 }
 
 func (r *reading) read(i int, into *row) {

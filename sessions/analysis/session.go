@@ -1,9 +1,11 @@
 package analysis
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"handeye/internal/table"
@@ -12,19 +14,19 @@ import (
 	"handeye/sessions"
 )
 
-// session is a pointing session's trials, cut down to the columns that are read.
-type session struct {
-	dir, name, participant string
-	settings               *pointing.Settings
-	trials                 *table.Table
+// Session is the little that the model needs of a pointing session, so that a study is never held whole.
+type Session struct {
+	dir, name string
+	trials    int
+	// person may have no blocks.
+	person *Person
+	notes  []string
 	// kind is the same for sessions that may share one fit, and identity for copies of one session.
 	kind, identity string
-	damaged        bool
-	historyLost    []bool
 }
 
-// sessionOf returns nil for a session with no pointing trials.
-func sessionOf(record *sessions.Record) (*session, error) {
+// NewSession returns nil for a session with no pointing trials.
+func NewSession(record *sessions.Record, source Source) (*Session, error) {
 	if len(record.Trials) == 0 || record.Header.Task != "pointing" {
 		return nil, nil
 	}
@@ -37,8 +39,7 @@ func sessionOf(record *sessions.Record) (*session, error) {
 	if err != nil {
 		return nil, err
 	}
-	one := &session{dir: record.Dir, name: filepath.Base(absolute), participant: record.Header.Plan.Participant, settings: settings,
-		identity: fmt.Sprint(record.Header.Created.UnixNano(), record.Header.Plan.Seed), damaged: len(record.Gaps) > 0, historyLost: historyLost(record)}
+	one := &Session{dir: record.Dir, name: filepath.Base(absolute), trials: len(record.Trials), identity: fmt.Sprint(record.Header.Created.UnixNano(), record.Header.Plan.Seed)}
 	one.kind = fmt.Sprint(settings.Hand, settings.Layout, settings.Timeline, settings.Scoring.HitRadius, settings.Model.Alpha)
 	if simulation := record.Header.Simulated; simulation != nil {
 		one.kind += " simulated " + strings.ToUpper(simulation.Observer)
@@ -46,34 +47,49 @@ func sessionOf(record *sessions.Record) (*session, error) {
 	if settings.Tailoring.HitRate > 0 {
 		one.kind += absolute // its onset is its own
 	}
-	return one, one.tabulate(record)
+	source.ownArc, source.Step, source.Alpha, source.historyLost = true, settings.Layout.Spacing, cmp.Or(source.Alpha, &settings.Model.Alpha), historyLost(record)
+	for k := range settings.Layout.Targets {
+		source.Targets = append(source.Targets, strconv.Itoa(k+1))
+	}
+	trials, err := tabulate(record, one.name)
+	if err != nil {
+		return nil, err
+	}
+	own := newStudy()
+	people, err := own.readPeople(trials, source)
+	if err != nil {
+		return nil, err
+	}
+	one.person, one.notes = people[0], own.Notes
+	one.person.Damaged = len(record.Gaps) > 0
+	return one, nil
 }
 
 func columnOf(record *sessions.Record, name string) int {
 	return slices.IndexFunc(record.Columns, func(c protocol.Column) bool { return c.Name == name })
 }
 
-// tabulate gives every session the same columns, so that their tables can be joined.
-func (s *session) tabulate(record *sessions.Record) error {
+// tabulate lets a session be read by the same code as its trials.csv.
+func tabulate(record *sessions.Record, name string) (*table.Table, error) {
 	header := []string{"session", "participant", "condition", "block", "trial", "target", "hit", "target_x_cm", "target_y_cm", "touch_x_cm", "touch_y_cm",
 		"simulated", "practice", "outcome", "timing_ok", "in_likelihood", "overrides"}
-	s.trials = table.New(s.participant+"'s sessions", header, table.Options{})
+	trials := table.New(record.Dir, header, table.Options{})
 	cells, from := make([]string, len(header)), make([]int, len(header))
 	for i, name := range header {
 		from[i] = columnOf(record, name)
 	}
-	cells[0] = s.name
+	cells[0] = name
 	for t, trial := range record.Trials {
 		for i, column := range from {
 			if column >= 0 {
 				cells[i] = cellText(trial[column])
 			}
 		}
-		if err := s.trials.Append(t+2, cells); err != nil {
-			return err
+		if err := trials.Append(t+2, cells); err != nil {
+			return nil, err
 		}
 	}
-	return nil
+	return trials, nil
 }
 
 // historyLost marks the trials whose block has lost an earlier one. The person saw the lost targets, so the model

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"handeye/sessions"
@@ -23,12 +22,12 @@ func (s *Study) addSessions(ctx context.Context, folder string, source Source) e
 	if len(dirs) == 0 {
 		return fmt.Errorf("%s holds no session: name a study's folder, or one CSV or xlsx file", folder)
 	}
-	all, damage := make([]*session, len(dirs)), make([][]string, len(dirs))
+	all, damage := make([]*Session, len(dirs)), make([][]string, len(dirs))
 	if err := inParallel(ctx, len(dirs), func(i int) error {
 		record, err := sessions.Read(dirs[i])
 		if err == nil {
 			damage[i] = record.Damage()
-			all[i], err = sessionOf(record)
+			all[i], err = NewSession(record, source)
 		}
 		return err
 	}); err != nil {
@@ -42,38 +41,31 @@ func (s *Study) addSessions(ctx context.Context, folder string, source Source) e
 			s.note("%s is left out, having no pointing trials.", dirs[i])
 		}
 	}
-	return s.addRead(all, source)
-}
-
-// FromRecords makes a study of sessions that were read already. Any with no pointing trials are passed over, so it may be empty.
-func FromRecords(records []*sessions.Record) (study *Study, err error) {
-	all := make([]*session, len(records))
-	for i, record := range records {
-		if all[i], err = sessionOf(record); err != nil {
-			return nil, err
-		}
-	}
-	study = newStudy()
-	return study, study.addRead(all, Source{})
-}
-
-func (s *Study) addRead(all []*session, source Source) error {
-	usable := slices.DeleteFunc(all, func(one *session) bool { return one == nil })
-	for _, ones := range groupBy(usable, func(one *session) string { return one.participant }) {
-		kinds := groupBy(s.withoutCopies(ones), func(one *session) string { return one.kind })
-		for _, alike := range kinds {
-			if err := s.addAlike(alike, source, len(kinds) > 1); err != nil {
-				return err
-			}
-		}
-	}
+	s.addRead(all)
 	return nil
 }
 
+// FromSessions makes a study, which may be empty. Any that is nil is passed over.
+func FromSessions(all []*Session) *Study {
+	study := newStudy()
+	study.addRead(all)
+	return study
+}
+
+func (s *Study) addRead(all []*Session) {
+	usable := slices.DeleteFunc(all, func(one *Session) bool { return one == nil })
+	for _, ones := range groupBy(usable, func(one *Session) string { return one.person.Name }) {
+		kinds := groupBy(s.withoutCopies(ones), func(one *Session) string { return one.kind })
+		for _, alike := range kinds {
+			s.addAlike(alike, len(kinds) > 1)
+		}
+	}
+}
+
 // withoutCopies keeps the longest copy of each session, since trials that counted twice would narrow the intervals.
-func (s *Study) withoutCopies(all []*session) (kept []*session) {
-	for _, copies := range groupBy(all, func(one *session) string { return one.identity }) {
-		longest := slices.MaxFunc(copies, func(a, b *session) int { return cmp.Compare(a.trials.Rows(), b.trials.Rows()) })
+func (s *Study) withoutCopies(all []*Session) (kept []*Session) {
+	for _, copies := range groupBy(all, func(one *Session) string { return one.identity }) {
+		longest := slices.MaxFunc(copies, func(a, b *Session) int { return cmp.Compare(a.trials, b.trials) })
 		for _, other := range copies {
 			if other != longest {
 				s.note("%s is left out, being a copy of %s.", other.dir, longest.dir)
@@ -85,34 +77,23 @@ func (s *Study) withoutCopies(all []*session) (kept []*session) {
 }
 
 // addAlike fits sessions as one person. If the participant has others of another kind, the name says which these are.
-func (s *Study) addAlike(alike []*session, source Source, hasOthers bool) error {
-	first := alike[0]
-	t := first.trials
+func (s *Study) addAlike(alike []*Session, hasOthers bool) {
+	person := alike[0].person
 	var names []string
 	for _, one := range alike {
-		names, source.historyLost = append(names, one.name), append(source.historyLost, one.historyLost...)
-		if one != first {
-			if err := t.Extend(one.trials); err != nil {
-				return err
-			}
+		if names = append(names, one.name); one.person != person {
+			person.join(one.person)
+		}
+		for _, note := range one.notes {
+			s.note("%s", note)
 		}
 	}
-	source.ownArc, source.Step, source.Alpha = true, first.settings.Layout.Spacing, cmp.Or(source.Alpha, &first.settings.Model.Alpha)
-	for k := range first.settings.Layout.Targets {
-		source.Targets = append(source.Targets, strconv.Itoa(k+1))
-	}
 	if len(alike) > 1 {
-		s.note("%s's sessions %s are fitted together.", first.participant, strings.Join(names, ", "))
+		s.note("%s's sessions %s are fitted together.", person.Name, strings.Join(names, ", "))
 	}
-	before := len(s.People)
-	err := s.addTable(t, source)
-	if len(s.People) == before {
-		return err
-	}
-	s.People[before].Damaged = slices.ContainsFunc(alike, func(one *session) bool { return one.damaged })
 	if hasOthers {
-		s.People[before].Name += " " + strings.Join(names, "+")
-		s.note("%s's sessions differ in hand, layout, timing, scoring or who played, and are fitted apart.", first.participant)
+		s.note("%s's sessions differ in hand, layout, timing, scoring or who played, and are fitted apart.", person.Name)
+		person.Name += " " + strings.Join(names, "+")
 	}
-	return err
+	s.add(person)
 }

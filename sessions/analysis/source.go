@@ -113,17 +113,29 @@ func (s *Study) addFile(path string, source Source) error {
 	if err != nil {
 		return err
 	}
-	return s.addTable(t, source)
+	people, err := s.readPeople(t, source)
+	for _, person := range people {
+		s.add(person)
+	}
+	return err
 }
 
-func (s *Study) addTable(t *table.Table, source Source) error {
+func (s *Study) add(person *Person) {
+	if len(person.Blocks) == 0 {
+		s.note("%s is left out, having no trial that counts (%s).", person.Title(), describeLeftOut(person.LeftOut))
+	} else {
+		s.People = append(s.People, person)
+	}
+}
+
+func (s *Study) readPeople(t *table.Table, source Source) (people []*Person, err error) {
 	r, err := s.readRows(t, source)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	order, err := r.targetOrder()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	everyones := meanPlaces(r.rows, len(r.target.names))
 	var blocksByPerson [][][]*row
@@ -132,19 +144,15 @@ func (s *Study) addTable(t *table.Table, source Source) error {
 		person.Alpha = *cmp.Or(source.Alpha, new(float64(belief.Alpha)))
 		blocks, err := r.blocks(rows)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		blocksByPerson = append(blocksByPerson, blocks)
 		if err := r.place(person, rows, order, everyones); err != nil {
-			return err
+			return nil, err
 		}
-		if r.fill(person, blocks, order); len(person.Blocks) == 0 {
-			s.note("%s is left out, having no trial that counts (%s).", person.Title(), describeLeftOut(person.LeftOut))
-		} else {
-			s.People = append(s.People, person)
-		}
+		r.fill(person, blocks, order)
+		people, blocksByPerson = append(people, person), append(blocksByPerson, blocks)
 	}
-	return r.checkStrays(blocksByPerson)
+	return people, r.checkStrays(blocksByPerson)
 }
 
 func (s *Study) note(format string, values ...any) {

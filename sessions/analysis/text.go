@@ -59,11 +59,21 @@ func WriteText(out io.Writer, tables []Table) error {
 	return err
 }
 
-// WriteJSON writes results, or a plan's.
-func WriteJSON(out io.Writer, value any) error {
-	encoder := json.NewEncoder(out)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
+// WriteJSON writes a list that is not empty, an item at a time: a large study's takes a gigabyte.
+func WriteJSON[T any](out io.Writer, list []T) error {
+	before := "["
+	for _, item := range list {
+		text, err := json.MarshalIndent(item, "  ", "  ")
+		if err != nil {
+			return err
+		}
+		if _, err := fmt.Fprintf(out, "%s\n  %s", before, text); err != nil {
+			return err
+		}
+		before = ","
+	}
+	_, err := io.WriteString(out, "\n]\n")
+	return err
 }
 
 // Tables returns every table that has something to show.

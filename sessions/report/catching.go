@@ -2,8 +2,6 @@ package report
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"handeye/sessions/analysis"
@@ -35,25 +33,6 @@ func catchingMeasures() []measure {
 	}
 }
 
-// hasFinalScores is false for a session that could not be replayed to its end.
-func (s *session) hasFinalScores() bool { return len(s.final) == len(s.trials) }
-
-// finalTrials has gaze as it was scored afterwards, with interpolated calibrations, or failing that as it was live.
-func (s *session) finalTrials() sheet {
-	trials, final := slices.Clone(s.trials), s.final
-	if !s.hasFinalScores() || len(final) == 0 {
-		return trials
-	}
-	places := maps.Clone(trials[0].places)
-	for name, place := range final[0].places {
-		places[name] = len(s.Columns) + place
-	}
-	for i := range trials {
-		trials[i] = &row{s, places, slices.Concat(trials[i].cells, final[i].cells)}
-	}
-	return trials
-}
-
 func (t throws) where(keep func(*row) bool) throws {
 	return throws{t.judged.where(keep), t.tracked.where(keep), t.several}
 }
@@ -80,9 +59,11 @@ func (g *group) catchingResults(s *section, p *part) throws {
 	var main sheet
 	var scoredLive []string
 	for _, session := range g.sessions {
-		if main = append(main, session.finalTrials().without("practice", 1)...); !session.hasFinalScores() {
-			scoredLive = append(scoredLive, session.Title())
+		trials := session.final
+		if trials == nil {
+			trials, scoredLive = session.trials, append(scoredLive, session.Title())
 		}
+		main = append(main, trials.without("practice", 1)...)
 	}
 	t := throws{main.without("repeated", 1), main.with("tracking_ok", 1), len(main.byParticipant()) > 1}
 	over := "throws"

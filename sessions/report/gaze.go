@@ -2,6 +2,7 @@ package report
 
 import (
 	"handeye/model/resample"
+	"handeye/protocol"
 	"handeye/sessions/analysis"
 	"handeye/units"
 )
@@ -22,20 +23,26 @@ func frameStep() float64 { return float64(units.InMilliseconds(resample.FrameTim
 func (s *session) followGaze() (course gazeCourse) {
 	last, trial := (numberOf(s.settings["timing.blank_ms"])+pastBlank)/frameStep(), -1
 	var firstBall, firstGaze units.Vec3
-	s.eachRow("frames", func(f *row) {
-		if f.number("frame") == 0 {
+	frames, places := s.table("frames"), map[string]int{}
+	for place, c := range frames.Columns {
+		places[c.Name] = place
+	}
+	for one := range frames.Rows {
+		values := protocol.Cells(one)
+		number := func(name string) float64 { return numberOf(values[places[name]]) }
+		if number("frame") == 0 {
 			trial++
 		}
 		r := s.trials[trial]
-		n := int(f.number("frame")) - int(r.number("pre_blank_ms")/frameStep()+0.5)
+		n := int(number("frame")) - int(r.number("pre_blank_ms")/frameStep()+0.5)
 		if n < 0 || !(float64(n) <= last) || r.number("practice") == 1 || r.number("tracking_ok") != 1 {
-			return
+			continue
 		}
 		vector := func(prefix string) units.Vec3 {
-			return units.Vec3{f.number(prefix + "x"), f.number(prefix + "y"), f.number(prefix + "z")}
+			return units.Vec3{number(prefix + "x"), number(prefix + "y"), number(prefix + "z")}
 		}
 		// Both are directions from the head, in the room's axes.
-		ball, gaze := vector("ball_").Sub(vector("head_")), units.Rotation{W: f.number("head_qw"), V: vector("head_q")}.Rotate(vector("eye_"))
+		ball, gaze := vector("ball_").Sub(vector("head_")), units.Rotation{W: number("head_qw"), V: vector("head_q")}.Rotate(vector("eye_"))
 		if n == 0 {
 			firstBall, firstGaze = ball, gaze
 		}
@@ -46,7 +53,7 @@ func (s *session) followGaze() (course gazeCourse) {
 			at.apart += float64(units.AngleBetween(gaze, ball))
 			at.throws++
 		}
-	})
+	}
 	return course
 }
 

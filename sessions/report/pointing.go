@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"handeye/protocol"
-	"handeye/sessions"
 	"handeye/sessions/analysis"
 )
 
@@ -21,25 +19,7 @@ const (
 )
 
 // unreported matches the running model's columns and others that no part of a report reads.
-var unreported = regexp.MustCompile(`^(belief_|phi|lambda|p_hit|error_(arc|radial)_|reach_path)|surprise_bits|_raw_ms|_clock_s`)
-
-// dropUnreported halves the memory that a study's trials take.
-func dropUnreported(review *sessions.Review) {
-	var places []int
-	var columns []protocol.Column
-	for i, c := range review.Columns {
-		if !unreported.MatchString(c.Name) {
-			places, columns = append(places, i), append(columns, c)
-		}
-	}
-	review.Columns = columns
-	for i, trial := range review.Trials {
-		review.Trials[i] = make([]any, len(places))
-		for j, place := range places {
-			review.Trials[i][j] = trial[place]
-		}
-	}
-}
+var unreported = regexp.MustCompile(`^(belief_|phi|lambda|p_hit|error_(arc|radial)_|reach_path|target_[xy]_)|surprise_bits|_raw_ms|_clock_s`)
 
 func (g *group) pointingResults(ctx context.Context, s *section, p *part) error {
 	s.tile(percent(g.main.each("hit", sample.mean).mean()), "hits")
@@ -133,15 +113,14 @@ var paperFigure = regexp.MustCompile(`^fig(\d)-(block)?`)
 
 func (g *group) beliefModel(ctx context.Context, s *section) error {
 	p := s.part("Belief model")
-	var records []*sessions.Record
+	var all []*analysis.Session
 	for _, session := range g.sessions {
-		records = append(records, &session.Record)
+		if all = append(all, session.forModel); session.unfit != nil {
+			p.say("It cannot be fitted: %v.", session.unfit)
+			return nil
+		}
 	}
-	study, err := analysis.FromRecords(records)
-	if err != nil {
-		p.say("It cannot be fitted: %v.", err)
-		return nil
-	}
+	study := analysis.FromSessions(all)
 	p.say("Tables and figures are numbered as in Ma-Wyatt and Navarro's paper. The model leaves out practice, early and missing touches, and spoiled timing. %s", strings.Join(study.Notes, " "))
 	results, err := analysis.Analyse(ctx, study.People, analysis.Options{})
 	if err != nil || len(results) == 0 {

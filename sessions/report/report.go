@@ -84,10 +84,10 @@ func read(ctx context.Context, folder string, own []catalog.Entry) (studied []*s
 	kept, trials := map[*sessions.Review]*session{}, 0
 	reviews, unreadable, copies, err := sessions.ReadReviews(ctx, folder, func(ctx context.Context, review *sessions.Review) error {
 		// All that is reported of pointing is in its trials, so its samples need no decoding.
-		if review.Header.Task == "pointing" {
-			dropUnreported(review)
-		} else if err := review.Replay(ctx); err != nil {
-			return err
+		if review.Header.Task != "pointing" {
+			if err := review.Replay(ctx); err != nil {
+				return err
+			}
 		}
 		s, err := newSession(ctx, review)
 		mutex.Lock()

@@ -2,24 +2,32 @@ package report
 
 import (
 	"context"
+	"maps"
 	"strconv"
 
 	"handeye/protocol"
 	"handeye/sessions"
+	"handeye/sessions/analysis"
 )
 
-// session is what a report keeps of one. Its task, which holds every frame of every trial, is let go.
+// session is what a report keeps of one. Its task, which holds every frame of every trial, is let go, and so are
+// the values of its Trials.
 type session struct {
 	*sessions.Review
 	settings  settings
 	trials    sheet
 	sittings  []sitting
 	overflows []sessions.Overflow
+	// A pointing session has one of these.
+	forModel *analysis.Session
+	unfit    error
 
 	// These come from the task, and are empty if it could not be replayed.
-	summary             string
-	final, calibrations sheet
-	gaze                gazeCourse
+	summary      string
+	calibrations sheet
+	gaze         gazeCourse
+	// final is the trials, with gaze as it was scored afterwards from interpolated calibrations.
+	final sheet
 }
 
 // sitting is one of a session's, with its trials.
@@ -32,11 +40,11 @@ type sitting struct {
 // newSession takes a review whose task, if it is needed, stands at the session's end.
 func newSession(ctx context.Context, review *sessions.Review) (s *session, err error) {
 	defer review.Forget()
-	s = &session{Review: review, settings: settingsOf(review), summary: review.Summary(), trials: make(sheet, len(review.Trials))}
-	places := placesOf(s.Columns)
-	for i, trial := range s.Trials {
-		s.trials[i] = &row{s, places, trial}
-	}
+	s = &session{Review: review, settings: settingsOf(review), summary: review.Summary()}
+	live := s.newSource().add(s.Columns, s.Trials)
+	s.trials = live.sheet(len(s.Trials))
+	s.forModel, s.unfit = analysis.NewSession(&review.Record, analysis.Source{})
+	review.ForgetTrials()
 	bySitting := map[string]sheet{}
 	for _, level := range s.trials.by("sitting") {
 		bySitting[level.name] = level.rows
@@ -45,25 +53,32 @@ func newSession(ctx context.Context, review *sessions.Review) (s *session, err e
 		s.sittings = append(s.sittings, sitting{one, s, bySitting[strconv.Itoa(one.Number)]})
 	}
 	if s.Header.Task == "catching" {
-		s.final, s.calibrations, s.gaze = s.derived("final_scores"), s.derived("calibrations"), s.followGaze()
+		if columns, rows := s.derived("final_scores"); len(rows) == len(s.trials) {
+			s.final = (&source{s, maps.Clone(live.columns)}).add(columns, rows).sheet(len(rows))
+		}
+		columns, rows := s.derived("calibrations")
+		s.calibrations, s.gaze = s.newSource().add(columns, rows).sheet(len(rows)), s.followGaze()
 	}
 	s.overflows, err = review.Overflows(ctx)
 	return s, err
 }
 
-// eachRow goes through one of the task's further tables, if it has it.
-func (s *session) eachRow(name string, use func(*row)) {
+func (s *session) newSource() *source { return &source{s, map[string]*cells{}} }
+
+// table returns one of the task's further tables, with no rows if it lacks it.
+func (s *session) table(name string) protocol.Table {
 	for _, table := range s.Tables() {
 		if table.Name == name {
-			places := placesOf(table.Columns)
-			for one := range table.Rows {
-				use(&row{s, places, protocol.Cells(one)})
-			}
+			return table
 		}
 	}
+	return protocol.Table{Rows: func(func(any) bool) {}}
 }
 
-func (s *session) derived(name string) (rows sheet) {
-	s.eachRow(name, func(r *row) { rows = append(rows, r) })
-	return rows
+func (s *session) derived(name string) (columns []protocol.Column, rows [][]any) {
+	table := s.table(name)
+	for one := range table.Rows {
+		rows = append(rows, protocol.Cells(one))
+	}
+	return table.Columns, rows
 }

@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 
@@ -14,46 +13,38 @@ import (
 type sheet []*row
 
 type row struct {
+	*source
+	index int
+}
+
+// source is one of a session's tables.
+type source struct {
 	session *session
-	places  map[string]int
-	cells   []any
+	columns map[string]*cells
 }
 
-func placesOf(columns []protocol.Column) map[string]int {
-	places := map[string]int{}
-	for i, c := range columns {
-		places[c.Name] = i
-	}
-	return places
-}
-
-func (r *row) cell(name string) any {
-	if place, has := r.places[name]; has {
-		return r.cells[place]
-	}
-	return nil
-}
-
-func (r *row) number(name string) float64 { return numberOf(r.cell(name)) }
-
-// numberOf is NaN for an unknown or a text.
-func numberOf(cell any) float64 {
-	switch value := cell.(type) {
-	case float64:
-		return value
-	case int64:
-		return float64(value)
-	case bool:
-		if value {
-			return 1
+// add takes in columns, in place of any of the same name.
+func (s *source) add(columns []protocol.Column, rows [][]any) *source {
+	for place, c := range columns {
+		if s.session.Header.Task != "pointing" || !unreported.MatchString(c.Name) {
+			s.columns[c.Name] = newCells(rows, place)
 		}
-		return 0
 	}
-	return math.NaN()
+	return s
 }
+
+func (s *source) sheet(count int) sheet {
+	rows, all := make([]row, count), make(sheet, count)
+	for i := range rows {
+		rows[i], all[i] = row{s, i}, &rows[i]
+	}
+	return all
+}
+
+func (r *row) number(name string) float64 { return r.columns[name].number(r.index) }
 
 func (r *row) text(name string) string {
-	if words, isText := r.cell(name).(string); isText {
+	if words, isText := r.columns[name].value(r.index).(string); isText {
 		return words
 	}
 	if value := r.number(name); isKnown(value) {
