@@ -5,6 +5,7 @@ package main
 import (
 	"os"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -130,4 +131,26 @@ func TestFaultRuntimeFrozenForGood(t *testing.T) {
 	f.strike(1, func() { _ = f.running.Process.Signal(os.Interrupt) })
 	f.struck = f.struck[:len(f.struck)-1]
 	f.expectKept("interrupted by a signal")
+}
+
+func TestFaultRuntimeHangsAsItIsReconnected(t *testing.T) {
+	if !*faultsLong {
+		t.Skip("takes over a minute: run it with -faults.long")
+	}
+	f := newHeadsetFaults(t)
+	if f == nil {
+		return
+	}
+	f.try("the VR runtime came back frozen", 0, 1, func(round int) {
+		said := f.strike(round, f.runtime.Kill)
+		f.saysAfter(said, "start the headset's software")
+		_ = f.running.Process.Signal(syscall.SIGSTOP) // so that it never finds the new one answering
+		f.runtime.Restart()
+		f.runtime.Freeze(true)
+		_ = f.running.Process.Signal(syscall.SIGCONT)
+		frozen := time.Now()
+		if f.expectKept("stopped showing frames"); time.Since(frozen) < 30*time.Second {
+			t.Error("a runtime that was only slow to start would have ended the sitting")
+		}
+	})
 }

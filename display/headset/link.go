@@ -66,12 +66,11 @@ func (l *link) live() *openxr.Session {
 	return l.session
 }
 
-// retry connects again, if the runtime is away and it is time to.
-func (l *link) retry() {
-	if l.session == nil && !l.exited && clock.Now() > l.retryAt {
-		_ = l.connect() // the reason for the loss has been told, and says what to do
-	}
-}
+// wantsRetry reports whether the runtime is away, and it is time to connect again.
+func (l *link) wantsRetry() bool { return l.session == nil && !l.exited && clock.Now() > l.retryAt }
+
+// retry lets a failure pass: the reason for the loss has been told, and says what to do.
+func (l *link) retry() { _ = l.connect() }
 
 // froze tells of a runtime that has answered at last. The next report says that it is back.
 func (l *link) froze(length time.Duration) {

@@ -74,6 +74,7 @@ func (p *painter) paintEyes(scene *display.Scene, session *openxr.Session, mirro
 		return false, nil
 	}
 	head := session.Head().Pose
+	head.Position = eyes[0].Pose.Position.Add(eyes[1].Pose.Position).Mul(0.5) // which holds while its own is lost
 	panel := p.placePanel(scene, head)
 	for i, eye := range eyes {
 		texture := session.Acquire(i)

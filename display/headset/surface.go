@@ -138,7 +138,9 @@ func (s *Surface) Streams() []string { return s.tracker.roles }
 
 // NextFrame implements display.Surface. While the runtime wants no frames, it keeps their pace by the clock.
 func (s *Surface) NextFrame() (units.Time, error) {
-	s.link.retry() // unwatched, since it may start the runtime, which takes long
+	if s.link.wantsRetry() && s.watch.Err() == nil {
+		s.watch.Reopen(s.link.retry) // it may start the runtime, which takes long
+	}
 	return s.watched((*Surface).nextFrame)
 }
 

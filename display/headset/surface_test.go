@@ -193,6 +193,24 @@ func TestGazeKeepsItsOwnTime(t *testing.T) {
 	})
 }
 
+func TestAPositionThatIsNotValidIsNeverRead(t *testing.T) {
+	withHeadset(t, Options{}, true, func(r *rig) {
+		head, place := turned(units.Vec3{1, 1.7, 0.5}, 0), units.Vec3{0.2, -0.15, -1}
+		r.monado.State.Head = monado.PoseOf(head)
+		r.monado.Send()
+		r.showing.World.Solids = []display.Solid{{Shape: display.Sphere, Pose: units.PoseAt(head.Apply(place)), Radius: 0.045, Color: display.Red}}
+		r.awaitSpot("the ball", place, monado.IsRed)
+
+		r.request("unplace")
+		if e := r.await("a lost head", func(e input.Event) bool { return e.Source == input.Head && e.Invalid }); e.Pose.Position != (units.Vec3{}) {
+			t.Errorf("it is at %v", e.Pose.Position)
+		}
+		place[0] = -0.2
+		r.showing.World.Solids[0].Pose = units.PoseAt(head.Apply(place))
+		r.awaitSpot("the ball from where the eyes were", place, monado.IsRed)
+	})
+}
+
 func TestTheRuntimesEventsReachTheSession(t *testing.T) {
 	withHeadset(t, Options{}, true, func(r *rig) {
 		for _, step := range []struct {

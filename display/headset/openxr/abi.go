@@ -275,6 +275,7 @@ const (
 	errorSessionLost               = -17
 	errorReferenceSpaceUnsupported = -31
 	errorFormFactorUnavailable     = -35
+	errorGraphicsDeviceInvalid     = -38
 	errorRuntimeUnavailable        = -51
 
 	sessionStateReady       = 2
@@ -294,6 +295,7 @@ const (
 	swapchainUsageTransferSrcBit       = 8
 
 	viewStateOrientationValidBit       = 1
+	viewStatePositionValidBit          = 2
 	spaceLocationOrientationValidBit   = 1
 	spaceLocationPositionValidBit      = 2
 	spaceLocationOrientationTrackedBit = 4

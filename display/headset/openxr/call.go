@@ -102,6 +102,8 @@ func explain(result int32) string {
 		return "the OpenXR runtime has stopped: start the headset's software again"
 	case errorFormFactorUnavailable:
 		return "the OpenXR runtime finds no headset: plug it in and switch it on"
+	case errorGraphicsDeviceInvalid:
+		return "the OpenXR runtime cannot use this graphics card: have handeye run on the one that the headset is plugged into"
 	case errorReferenceSpaceUnsupported:
 		return "the OpenXR runtime does not know where the floor is: run its room setup"
 	}

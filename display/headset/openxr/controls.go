@@ -99,8 +99,11 @@ func (s *Session) locate(space, base handle, needed uint64, next *header) Sample
 	location, at := &s.controls.location, s.frame.state.predictedDisplayTime
 	*location = spaceLocation{header: header{typeSpaceLocation, next}, pose: unmoved()}
 	s.call("xrLocateSpace", number(space), number(base), number(at), pointer(location))
+	// Where a part is not valid, the runtime may have written anything.
 	if location.locationFlags&spaceLocationOrientationValidBit == 0 {
-		location.pose = unmoved() // the runtime may have written anything
+		location.pose = unmoved()
+	} else if location.locationFlags&spaceLocationPositionValidBit == 0 {
+		location.pose.position = [3]float32{}
 	}
 	if next != nil && s.controls.gazeTime.time > 0 {
 		at = s.controls.gazeTime.time

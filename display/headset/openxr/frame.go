@@ -72,7 +72,7 @@ func (s *Session) EyeSize(eye int) image.Point {
 }
 
 // BeginFrame waits for the next frame's turn, and returns the runtime's predictions of when it will be seen, and
-// for how long. Poses are those at that time until EndFrame.
+// for how long. That time is the middle of its showing. Poses are those at that time until EndFrame.
 func (s *Session) BeginFrame() (units.Time, time.Duration) {
 	f := &s.frame
 	s.call("xrWaitFrame", number(s.session), f.bareInfo(typeFrameWaitInfo), pointer(&f.state))
@@ -95,12 +95,18 @@ func (s *Session) Eyes() (eyes [2]Eye, draw bool) {
 	}
 	f.locate = viewLocateInfo{header{kind: typeViewLocateInfo}, viewConfigurationTypePrimaryStereo, f.state.predictedDisplayTime, s.room}
 	s.call("xrLocateViews", number(s.session), pointer(&f.locate), pointer(&f.located), number(len(f.views)), pointer(&f.count), pointer(&f.views))
+	if s.err != nil || f.located.viewStateFlags&viewStateOrientationValidBit == 0 {
+		return eyes, false
+	}
 	tan := func(angle float32) float64 { return math.Tan(float64(angle)) }
 	for i, v := range f.views {
+		if f.located.viewStateFlags&viewStatePositionValidBit == 0 {
+			v.pose.position = f.submitted[i].pose.position // the runtime may have written anything, so the eye stays where it was
+		}
 		f.submitted[i].pose, f.submitted[i].fov = v.pose, v.fov
 		eyes[i] = Eye{v.pose.convert(), tan(v.fov.angleLeft), tan(v.fov.angleRight), tan(v.fov.angleDown), tan(v.fov.angleUp)}
 	}
-	return eyes, s.err == nil && f.located.viewStateFlags&viewStateOrientationValidBit != 0
+	return eyes, true
 }
 
 // Acquire returns the OpenGL texture on which to draw an eye, which is ours until Release, or 0 after a failure.

@@ -42,8 +42,18 @@ static XrResult createReferenceSpace(XrSession of, const XrReferenceSpaceCreateI
 	return result;
 }
 
+// A headset that has lost its position may put anything in its place.
+static int unplaced(void) { return access("/tmp/unplace", F_OK) == 0; }
+
+static XrResult locateViews(XrSession of, const XrViewLocateInfo *info, XrViewState *state, uint32_t room, uint32_t *count, XrView *views) {
+	XrResult result = REAL(xrLocateViews)(of, info, state, room, count, views);
+	if (unplaced()) state->viewStateFlags &= ~XR_VIEW_STATE_POSITION_VALID_BIT, views[0].pose.position.x = views[1].pose.position.x = NAN;
+	return result;
+}
+
 static XrResult locateSpace(XrSpace space, XrSpace base, XrTime time, XrSpaceLocation *location) {
 	XrResult result = REAL(xrLocateSpace)(space, base, time, location);
+	if (unplaced()) location->locationFlags &= ~(XR_SPACE_LOCATION_POSITION_VALID_BIT | XR_SPACE_LOCATION_POSITION_TRACKED_BIT), location->pose.position.x = NAN;
 	XrEyeGazeSampleTimeEXT *sample = location->next;
 	if (sample && sample->type == XR_TYPE_EYE_GAZE_SAMPLE_TIME_EXT && base == headSpace) {
 		sample->time = time - time % GAZE_INTERVAL - GAZE_INTERVAL;
@@ -110,6 +120,7 @@ XrResult xrGetInstanceProcAddr(XrInstance of, const char *name, PFN_xrVoidFuncti
 	REPLACE(xrGetSystemProperties, getSystemProperties);
 	REPLACE(xrCreateReferenceSpace, createReferenceSpace);
 	REPLACE(xrLocateSpace, locateSpace);
+	REPLACE(xrLocateViews, locateViews);
 	REPLACE(xrPollEvent, pollEvent);
 	REPLACE(xrGetDisplayRefreshRateFB, getDisplayRefreshRate);
 	if (!spent) spent = mmap(NULL, sizeof *spent, PROT_READ | PROT_WRITE, MAP_SHARED, open("/tmp/spent", O_RDWR), 0);
