@@ -109,6 +109,22 @@ func TestGazeIsTimedAtItsImageOnANegativeClock(t *testing.T) {
 	}
 }
 
+func TestAStepOfTheClockShowsInTheNextRoundTrip(t *testing.T) {
+	const trip = 500 * time.Microsecond
+	for _, step := range []time.Duration{0, -time.Hour, -3 * time.Millisecond, 3 * time.Millisecond, 15 * time.Millisecond, time.Hour} {
+		// The step comes long before the mapping has settled.
+		r, asked := remote{quickest: time.Hour}, units.Time(time.Minute)
+		for _, shift := range []time.Duration{0, 0, step} {
+			asked = asked.Add(readingInterval)
+			r.observe(int64(asked.Add(trip/2+shift)), asked, asked.Add(trip))
+		}
+		out := tracking.Batch{Samples: []tracking.Sample{{Stamp: int64(asked.Add(step))}}}
+		if r.stamp(&out); (out.JumpedAfter != 0) != (step != 0) || out.Samples[0].Exchanged != asked {
+			t.Errorf("a step of %v gave %+v", step, out)
+		}
+	}
+}
+
 func TestAnAnswerThatClaimsAnySizeIsRefused(t *testing.T) {
 	for _, answer := range []string{"\x02\x7F\xFF\xFF\xFF\xFF\xFF\xFF\xFF", "\x02\x00\x00\x00\x00\x00\x01\x00\x00" + strings.Repeat("x", 2000), strings.Repeat("\x01\x00", 2000)} {
 		near, far := net.Pipe()

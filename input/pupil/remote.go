@@ -15,7 +15,7 @@ import (
 const (
 	firstReadings   = 20
 	readingInterval = 100 * time.Millisecond
-	// leastStep is how long before it was asked an answer must seem to have been given, to show a step of the clock.
+	// leastStep is how far outside its round trip an answer must seem to have been given, to show a step of the clock.
 	leastStep = 2 * time.Millisecond
 	// slowestTrip bounds the error of a time that is passed as good, at half of it.
 	slowestTrip = 8 * time.Millisecond
@@ -73,20 +73,24 @@ func (r *remote) readClock() error {
 	if err != nil || !isTime(seconds) {
 		return fmt.Errorf("asked the time, Pupil Remote said %.40q: check the port, or restart Pupil Capture", answer)
 	}
+	r.observe(nanoseconds(seconds), asked, answered)
+	return nil
+}
+
+// observe takes a reading of the clock, which was made between the question and the answer.
+func (r *remote) observe(stamp int64, asked, answered units.Time) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	stamp := nanoseconds(seconds)
-	jumped := r.clock.Observe(stamp, answered) != tracking.NoJump
-	if asked.Sub(r.clock.Map(stamp)) > leastStep {
-		r.clock.Forget()
-		r.clock.Observe(stamp, answered)
-		jumped = true
-	}
+	// The mapping is late by less than the quickest trip.
+	mapped := r.clock.Map(stamp)
+	jumped := r.asked != 0 && (asked.Sub(mapped) > leastStep || mapped.Sub(answered) > leastStep+r.quickest)
 	if jumped {
+		r.clock.Forget()
+	}
+	if r.clock.Observe(stamp, answered) != tracking.NoJump || jumped {
 		r.jumpedAfter, r.quickest = cmp.Or(r.jumpedAfter, r.asked.Add(-inFlight)), time.Hour
 	}
 	r.asked, r.quickest = asked, min(r.quickest, answered.Sub(asked))
-	return nil
 }
 
 // followClock reads the clock now, and then until close. A reading that fails is sent on the channel, and is the last.
