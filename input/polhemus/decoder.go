@@ -3,6 +3,7 @@ package polhemus
 
 import (
 	"encoding/binary"
+	"fmt"
 	"math"
 	"strconv"
 	"time"
@@ -40,6 +41,8 @@ type Decoder struct {
 
 	milliseconds tracking.Counter[uint32]
 	names        tracking.Names[byte]
+	// told holds the error last passed on for each of a Fastrak's stations.
+	told [5]byte
 }
 
 // Frame implements serialline.Decoder. Records have no checksum, so all that is known of one is checked.
@@ -73,7 +76,8 @@ func isSound(pose units.Pose) bool {
 	return math.Abs(pose.Orientation.Len()-1) < 0.01 && pose.Position.Len() < farthest
 }
 
-// header returns a record's station, and whether it reports an error. A Fastrak's letters are only warnings.
+// header returns a record's station, and whether it reports an error. A Fastrak's letter is the latest error of
+// its built-in test, however long ago, so it says nothing of this record.
 func (d *Decoder) header(record []byte) (station byte, failed bool) {
 	if d.Model == Fastrak {
 		return record[1] - '0', false
@@ -89,12 +93,26 @@ func (d *Decoder) Decode(packet *serialline.Packet, _ func(input.Event)) {
 		Kind: input.PoseSample, Pose: tracking.Pose32(content), Age: packet.Arrived.Sub(packet.Began), Clockless: d.Model == Fastrak,
 		Stale: packet.Stale,
 	}
+	if code := packet.Bytes[2]; d.Model == Fastrak && code > ' ' && code != d.told[station] {
+		d.told[station] = code
+		d.Out.Notice = fmt.Sprintf("the Fastrak reports the error %q for station %d: %s", code, station, adviceOn(code))
+	}
 	sample.Invalid = failed || !isSound(sample.Pose)
 	if d.Model == Liberty {
 		sample.Stamp = d.milliseconds.Unwrap(binary.LittleEndian.Uint32(content[poseSize:])) * int64(time.Millisecond)
 	}
 	d.names.Label(&sample, station, func(station byte) (string, string) { return strconv.Itoa(int(station)), "" })
 	d.Out.Add(sample)
+}
+
+func adviceOn(code byte) string {
+	switch code {
+	case 'j':
+		return "its signal was saturated, so keep the sensor further from the source"
+	case 'k', 'l':
+		return "its signal was too weak, so keep the sensor nearer the source, and check its cable"
+	}
+	return "look it up under Built-In-Test in the manual"
 }
 
 // Quiet implements serialline.Decoder.

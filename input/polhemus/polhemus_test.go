@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -72,6 +73,19 @@ func TestALibertysErrorIsInvalidAndItsClockUnwraps(t *testing.T) {
 	got := decode(Liberty, encode(Liberty, script, standin.Tick{Stamp: wrap - 2e6}), encode(Liberty, script, standin.Tick{Number: 1, Stamp: wrap + 2e6})).Samples
 	if got[0].Invalid || !got[1].Invalid || got[1].Stamp-got[0].Stamp != 4e6 {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAFastraksErrorIsToldOnceAndCostsNoSample(t *testing.T) {
+	var out tracking.Batch
+	stream, record := serialline.NewStream(&Decoder{Model: Fastrak, Out: &out}, time.Microsecond), encode(Fastrak, standin.Script{Bodies: 1}, standin.Tick{})
+	for i, code := range []byte(" kk") {
+		out.Reset()
+		record[2] = code
+		stream.Feed(record, units.Time(i+1), nil)
+		if len(out.Samples) != 1 || out.Samples[0].Invalid || strings.Contains(out.Notice, "'k' for station 1: its signal was too weak") != (i == 1) {
+			t.Errorf("record %d gave %+v", i, out)
+		}
 	}
 }
 
