@@ -82,7 +82,7 @@ func (d *Decoder) Decode(data []byte, out *tracking.Batch) (int, error) {
 			return length, d.readText(string(content))
 		}
 	case typeError:
-		if d.isNamed(id, "error") || d.isNamed(id, "fatal") {
+		if id == 0 || d.isNamed(id, "error") || d.isNamed(id, "fatal") {
 			if d.Complaint = fmt.Sprintf("%.200q", content); !d.Initialized || d.isNamed(id, "fatal") {
 				return 0, fmt.Errorf("the server says %s: close any other client, or set slave = true to join it", d.Complaint)
 			}

@@ -124,9 +124,12 @@ func TestASessionThatEndsWithinItsFirstReadIsGivenOnce(t *testing.T) {
 }
 
 func TestARefusalIsQuoted(t *testing.T) {
-	_, err := trackingtest.Decode(&Decoder{}, session("opened=1"), appendMessage(nil, 3, typeError, 0, []byte("master in use")))
-	if err == nil || !strings.Contains(err.Error(), `"master in use": close any other client`) {
-		t.Errorf("got %v", err)
+	const internal, named = 0, 3
+	for _, id := range []uint16{internal, named} {
+		_, err := trackingtest.Decode(&Decoder{}, session("opened=1"), appendMessage(nil, id, typeError, 0, []byte("master in use")))
+		if err == nil || !strings.Contains(err.Error(), `"master in use": close any other client`) {
+			t.Errorf("under id %d, got %v", id, err)
+		}
 	}
 }
 
