@@ -81,7 +81,7 @@ func (s *Source) start(out *tracking.Batch) error {
 		}
 	}
 	// Bodies have their numbers even if no names come.
-	return s.ask(message(messageAskModels, nil), 1, out, func() bool { return s.decoder.Models != nil })
+	return s.ask(message(messageAskModels, nil), attempts, out, func() bool { return s.decoder.Models != nil })
 }
 
 func (s *Source) ask(request []byte, times int, out *tracking.Batch, answered func() bool) error {
