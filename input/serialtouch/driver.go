@@ -25,7 +25,7 @@ func (c *controller) Start(line *serialline.Line, info *input.Info) error {
 	line.Use(decoder)
 	info.Name = c.format.name
 	if c.Ping == nil {
-		return nil
+		return c.Watch(line)
 	}
 	if answered, err := c.Greet(line, c.Ping, &decoder.answers, info); !answered {
 		return err
@@ -36,4 +36,12 @@ func (c *controller) Start(line *serialline.Line, info *input.Info) error {
 		}
 	}
 	return nil
+}
+
+// Watch implements serialline.Watcher.
+func (c *controller) Watch(line *serialline.Line) error {
+	if !c.format.tellsPower {
+		return nil
+	}
+	return c.WatchPower(line)
 }

@@ -14,6 +14,8 @@ type Format struct {
 	parse func(packet []byte) (s sample, isTouch bool)
 	// neverLifts marks a format in which silence is the only sign of a lift.
 	neverLifts bool
+	// tellsPower marks a controller that holds DSR high while it has power.
+	tellsPower bool
 	// ping is answered by a controller that is alive. setUp follows it; none of it is saved in the controller.
 	ping  []byte
 	setUp [][]byte
@@ -44,7 +46,7 @@ func eloPosition(p []byte, touching bool) (sample, bool) {
 // Elo6 is Elo's E281A-4002, in which a pressure of 0 is the lift.
 func Elo6() Format {
 	return Format{
-		name: "Elo E281A-4002", span: 1 << 12,
+		name: "Elo E281A-4002", span: 1 << 12, tellsPower: true,
 		frame: func(data []byte) int { return match(data, "\xC0\xC0\xC0\xC0\xFF\xF0", "\xC0\x80\x40\x00\x00\x00") },
 		parse: func(p []byte) (sample, bool) { return eloPosition(p, p[5] != 0) },
 	}
@@ -53,7 +55,7 @@ func Elo6() Format {
 // Elo4 is Elo's E271-140.
 func Elo4() Format {
 	return Format{
-		name: "Elo E271-140", span: 1 << 12, neverLifts: true,
+		name: "Elo E271-140", span: 1 << 12, neverLifts: true, tellsPower: true,
 		frame: func(data []byte) int { return match(data, "\xC0\xC0\xC0\xC0", "\xC0\x80\x40\x00") },
 		parse: func(p []byte) (sample, bool) { return eloPosition(p, true) },
 	}
@@ -63,7 +65,7 @@ func Elo4() Format {
 func Elo3() Format {
 	const leastCoordinate = 2
 	return Format{
-		name: "Elo E261-280", span: 1 << 8,
+		name: "Elo E261-280", span: 1 << 8, tellsPower: true,
 		frame: func(data []byte) int {
 			length := match(data, "\x7F\x00\x00", "\x01\x00\x00")
 			if length > 0 && min(data[1], data[2]) < leastCoordinate {
