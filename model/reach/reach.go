@@ -123,8 +123,12 @@ func (r *Recorder) measureGaze(m *Measures, cue, touch units.Time) {
 		}
 		onset, found := t.onset(i, threshold, gazeWindow)
 		fastest := 0.0
-		for ; i < t.count && t.speed(i, gazeWindow) >= threshold; i++ {
-			fastest = max(fastest, t.speed(i, gazeWindow))
+		for ; i < t.count; i++ {
+			speed := t.speed(i, gazeWindow)
+			if !(speed >= threshold) {
+				break
+			}
+			fastest = max(fastest, speed)
 		}
 		if !found || onset < cue {
 			continue

@@ -62,7 +62,7 @@ func (t *track) covers(from, to units.Time) bool {
 // fit returns the place and the velocity at a sample, from a straight line through those within a time of it, and
 // through its neighbours in any case. Such a window is centred, so it delays nothing.
 func (t *track) fit(i int, within time.Duration) (place, velocity units.Vec3) {
-	centre := t.store[i]
+	centre := &t.store[i]
 	first, last := max(i-1, 0), min(i+1, t.count-1)
 	for first > 0 && centre.time.Sub(t.store[first-1].time) <= within {
 		first--
@@ -70,21 +70,22 @@ func (t *track) fit(i int, within time.Duration) (place, velocity units.Vec3) {
 	for last+1 < t.count && t.store[last+1].time.Sub(centre.time) <= within {
 		last++
 	}
-	var n, sumT, sumTT float64
-	var sum, sumTP units.Vec3
-	for _, s := range t.store[first : last+1] {
+	// Plain numbers stay in registers, as vectors do not.
+	var n, sumT, sumTT, sumX, sumY, sumZ, sumTX, sumTY, sumTZ float64
+	for j := first; j <= last; j++ {
+		s := &t.store[j]
 		if since := s.time.Sub(centre.time); since.Abs() <= longestGap {
 			seconds := float64(since) / 1e9
+			x, y, z := s.place[0]-centre.place[0], s.place[1]-centre.place[1], s.place[2]-centre.place[2]
 			n, sumT, sumTT = n+1, sumT+seconds, sumTT+seconds*seconds
-			for axis := range sum {
-				moved := s.place[axis] - centre.place[axis]
-				sum[axis], sumTP[axis] = sum[axis]+moved, sumTP[axis]+moved*seconds
-			}
+			sumX, sumY, sumZ = sumX+x, sumY+y, sumZ+z
+			sumTX, sumTY, sumTZ = sumTX+x*seconds, sumTY+y*seconds, sumTZ+z*seconds
 		}
 	}
 	if n < 2 {
 		return centre.place, velocity
 	}
+	sum, sumTP := units.Vec3{sumX, sumY, sumZ}, units.Vec3{sumTX, sumTY, sumTZ}
 	velocity = sumTP.Mul(n).Sub(sum.Mul(sumT)).Mul(1 / (n*sumTT - sumT*sumT))
 	return centre.place.Add(sum.Sub(velocity.Mul(sumT)).Mul(1 / n)), velocity
 }
