@@ -25,7 +25,7 @@ func (c *gammaCommand) Run(ctx context.Context) error {
 	}
 	r.Screen.Gamma = calibration.Uncorrected()
 	task := &calibration.GammaTask{}
-	err = perform(ctx, r, station.Needs{Overrides: []string{station.OverrideSync, station.OverrideGeometry}}, task)
+	err = perform(ctx, r.Bare(), station.Needs{Overrides: []string{station.OverrideSync, station.OverrideGeometry}}, task)
 	readings := task.Readings()
 	fmt.Printf("levels     %v\nluminances %v\n", readings.Levels, readings.Luminances)
 	if err != nil {

@@ -33,16 +33,20 @@ func (c *calibrateTouchCommand) Run(ctx context.Context) error {
 	case r.Source.Path == "":
 		return errors.New("there is no rig file to save the calibration in: write one with `handeye new rig`, or name yours with --rig")
 	case !measured:
-		return fmt.Errorf("%s does not give the screen's size: fill in width_cm, height_cm and distance_cm under [screen]", r.Source.Path)
+		return unmeasured(r)
 	case r.UsesPointer():
 		return errors.New("the pointer is calibrated by the desktop: set touch.device in the rig file to a string from `handeye devices`")
 	}
 	task := calibration.NewTouchTask(c.Tolerance)
-	stopped := perform(ctx, r, station.Needs{Uncalibrated: true, Overrides: []string{station.OverrideSync}}, task)
+	stopped := perform(ctx, r.Bare(), station.Needs{Uncalibrated: true, Overrides: []string{station.OverrideSync}}, task)
 	if !task.Finished() {
 		return stopped
 	}
 	return saveTouchCalibration(r, task, time.Now().Truncate(time.Second))
+}
+
+func unmeasured(r *rig.Rig) error {
+	return fmt.Errorf("%s does not give the screen's size: fill in width_cm, height_cm and distance_cm under [screen]", r.Source.Path)
 }
 
 // saveTouchCalibration keeps the picture of a failure too, since that is what shows the cause.

@@ -53,8 +53,7 @@ func (c *calibrateTrackerCommand) Run(ctx context.Context) error {
 	if plan.To != calibration.ToScreen {
 		needs.Overrides = append(needs.Overrides, station.OverrideGeometry)
 	}
-	// Nothing else of the rig is needed, so nothing else has to be working.
-	bare := &rig.Rig{Screen: r.Screen, Keyboard: r.Keyboard, Buttons: r.Buttons, Headset: r.Headset}
+	bare := r.Bare()
 	bare.Touch.Spec, bare.Trackers = rig.Pointer, input.Trackers{name: r.Trackers[name].Unaligned(role, calibration.AlignProbe)}
 
 	task := calibration.NewAlignTask(plan)
@@ -94,7 +93,7 @@ func (c *calibrateTrackerCommand) plan(r *rig.Rig, role string) (calibration.Ali
 	case plan.To == calibration.ToHeadset && r.Headset == nil:
 		return plan, fmt.Errorf("%s has no [headset] table: add one, or use --to room", r.Source.Path)
 	case plan.To == calibration.ToScreen && !measured:
-		return plan, fmt.Errorf("%s does not give the screen's size: fill in width_cm, height_cm and distance_cm under [screen]", r.Source.Path)
+		return plan, unmeasured(r)
 	case c.Landmark == nil:
 		plan.Landmarks = calibration.FloorSquare()
 	}

@@ -71,7 +71,7 @@ func (g *GammaTask) level() float64 {
 
 func (g *GammaTask) show(stage protocol.Stage) {
 	grey, side := float32(g.level()/255), extent(g.screen)/2
-	words := fmt.Sprintf("Level %.0f (%d of %d). Type the photometer's reading of the square, then Enter.\nBackspace goes back.\n%s_",
+	words := fmt.Sprintf("Level %.0f (%d of %d). Type the photometer's reading of the screen's centre, then Enter.\nBackspace goes back.\n%s_",
 		g.level(), len(g.readings.Levels)+1, gammaLevels, g.typed)
 	stage.Show(&display.Scene{Name: "gamma", Items: []display.Item{
 		{Shape: display.Rectangle, Size: side, Stroke: side, Color: display.Color{grey, grey, grey, 1}},

@@ -108,6 +108,11 @@ func Parse(source journal.Rig) (*Rig, error) {
 	return r, f.Err()
 }
 
+// Bare returns the rig with only what a person sees and answers with, so that nothing else need work for a calibration.
+func (r *Rig) Bare() *Rig {
+	return &Rig{Source: r.Source, Screen: r.Screen, Touch: r.Touch, Keyboard: r.Keyboard, Buttons: r.Buttons, Headset: r.Headset}
+}
+
 // Geometry returns the screen's size and distance, and whether the file states them.
 func (r *Rig) Geometry() (units.Screen, bool) {
 	s := r.Screen

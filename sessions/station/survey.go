@@ -25,7 +25,9 @@ func (s *Station) Survey(ctx context.Context, r *rig.Rig, messages io.Writer) er
 	_, hasTouch := s.Devices[input.Touch]
 	_, hasPhotodiode := s.Devices[input.Photodiode]
 	hasPhotodiode = hasPhotodiode || r.Buttons.Light != "" || r.Buttons.Bytes[input.Light] != nil
-	if s.Ends.Surface == nil || s.Setup.Display.Headset || !hasTouch && !hasPhotodiode && len(s.trackers) == 0 {
+	// A Cedrus pad's own light sensor needs no naming.
+	mayHaveOne := hasPhotodiode || r.Buttons.Spec != "" && r.Screen.Patch.Corner != ""
+	if s.Ends.Surface == nil || s.Setup.Display.Headset || !hasTouch && !mayHaveOne && len(s.trackers) == 0 {
 		return nil
 	}
 	survey := &calibration.Survey{Words: "Checking the rig. This takes a few seconds."}
@@ -38,8 +40,8 @@ func (s *Station) Survey(ctx context.Context, r *rig.Rig, messages io.Writer) er
 	if hasTouch {
 		s.judgeTouchRate(survey.ReportGaps)
 	}
-	if hasPhotodiode {
-		s.judgeLag(r, survey.Lags())
+	if lags := survey.Lags(); hasPhotodiode || len(lags) > 0 {
+		s.judgeLag(r, lags)
 	}
 	for _, stream := range s.Health() {
 		s.good("rate", "%s", stream)
