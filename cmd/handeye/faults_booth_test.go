@@ -32,15 +32,17 @@ type booth struct {
 	panel                    *elotest.Panel
 	box, photodiode, trigger *ptytest.Cable
 	codes                    syncBuffer
-	// pointer has the participant click in the window, and not touch the panel.
+	// touch is the participant's response.
+	touch func()
+	// pointer has the session take that from the window.
 	pointer bool
-
 	*process
 }
 
 func newBooth(t *testing.T) *booth {
 	b := &booth{faults: newFaults(t), panel: elotest.New(t), box: ptytest.New(t, nil), photodiode: ptytest.New(t, nil)}
 	b.trigger = ptytest.New(t, func(far *os.File) { _, _ = io.Copy(&b.codes, far) })
+	b.touch = func() { b.panel.Tap(3000, 1000) }
 	b.newScreen()
 	b.write("rig.toml", plainRig+fmt.Sprintf(`[touch]
 device = "elo:%s"
@@ -78,7 +80,17 @@ func (b *booth) sit(giveUp time.Duration) {
 	b.person.Await("the instructions", showsText)
 }
 
-func (b *booth) rows() []row { return b.table(boothSession + "/trials.csv") }
+func (b *booth) rows() []row { return b.rowsSoFar(boothSession) }
+
+// rowsSoFar reads the trials of a running session, whose last row may be half written.
+func (l *lab) rowsSoFar(session string) []row {
+	text := l.read(session + "/trials.csv")
+	if text = text[:strings.LastIndexByte(text, '\n')+1]; text == "" {
+		return nil
+	}
+	l.write("so-far.csv", text)
+	return l.table("so-far.csv")
+}
 
 // repeat acts now and then until a count has risen.
 func (b *booth) repeat(what string, count func() int, act func()) {
@@ -99,13 +111,7 @@ func (b *booth) beginTrial() {
 	b.repeat("a first dot", b.trialsBegun, func() { b.person.Press(robot.Space) })
 }
 
-func (b *booth) touch() {
-	if b.pointer {
-		b.person.Click(240, 60)
-	} else {
-		b.panel.Tap(3000, 1000)
-	}
-}
+func (b *booth) usePointer() { b.pointer, b.touch = true, func() { b.person.Click(240, 60) } }
 
 // finishTrial gets one more trial stored, from any screen.
 func (b *booth) finishTrial() {

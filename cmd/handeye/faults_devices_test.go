@@ -25,8 +25,15 @@ type mishap struct {
 	begin  func() (mend func())
 }
 
-func unplugging(cable *ptytest.Cable) mishap {
-	return mishap{"check its cable", func() func() {
+type pluggable interface {
+	Plug()
+	Unplug()
+}
+
+const cableRemedy = "check its cable"
+
+func unplugging(remedy string, cable pluggable) mishap {
+	return mishap{remedy, func() func() {
 		cable.Unplug()
 		return cable.Plug
 	}}
@@ -83,7 +90,7 @@ func (b *booth) suffer(device string, mishaps ...mishap) {
 	b.sit(time.Minute)
 	b.finishTrial()
 	memory := b.residentMB()
-	b.try("faults of the "+device, len(mishaps), 18, func(round int) {
+	b.try("faults of the "+device, len(mishaps), 6*len(mishaps), func(round int) {
 		m, mend := mishaps[round%len(mishaps)], func() {}
 		b.goToAMoment()
 		journalled := len(b.read(boothSession + "/journal"))
@@ -100,17 +107,17 @@ func (b *booth) suffer(device string, mishaps ...mishap) {
 func TestFaultsOfAPanel(t *testing.T) {
 	b := newBooth(t)
 	cable := b.panel.Cable
-	b.suffer("touch", unplugging(cable), b.noise(cable), pouring(floodRemedy, cable, elotest.Touch(elo.FirstContact, 9, 9)))
+	b.suffer("touch", unplugging(cableRemedy, cable), b.noise(cable), pouring(floodRemedy, cable, elotest.Touch(elo.FirstContact, 9, 9)))
 }
 
 func TestFaultsOfAResponseBox(t *testing.T) {
 	b := newBooth(t)
-	b.suffer("buttons", unplugging(b.box), b.noise(b.box), pouring(floodRemedy, b.box, []byte{boxSpace}))
+	b.suffer("buttons", unplugging(cableRemedy, b.box), b.noise(b.box), pouring(floodRemedy, b.box, []byte{boxSpace}))
 }
 
 func TestFaultsOfAPhotodiode(t *testing.T) {
 	b := newBooth(t)
-	b.suffer("photodiode", unplugging(b.photodiode), b.noise(b.photodiode), pouring(floodRemedy, b.photodiode, []byte{boxLight}))
+	b.suffer("photodiode", unplugging(cableRemedy, b.photodiode), b.noise(b.photodiode), pouring(floodRemedy, b.photodiode, []byte{boxLight}))
 }
 
 func TestFaultsOfAKeyboard(t *testing.T) {
@@ -132,7 +139,7 @@ func TestFaultsOfATriggerBox(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	b.suffer("trigger", unplugging(b.trigger), mishap{"has stopped taking bytes: unplug", func() func() {
+	b.suffer("trigger", unplugging(cableRemedy, b.trigger), mishap{"has stopped taking bytes: unplug", func() func() {
 		stopChatter := b.noise(b.trigger).begin()
 		b.finishTrial() // what a trigger box says is of no account
 		stopChatter()

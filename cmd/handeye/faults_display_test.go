@@ -37,7 +37,7 @@ func (b *booth) loseTheScreen(what string, long int, reason string, status int, 
 
 func TestFaultTheDesktopIsKilled(t *testing.T) {
 	b := newBooth(t)
-	b.pointer = true
+	b.usePointer()
 	b.loseTheScreen("the X server killed", 12, "the desktop has ended", 1, func() func() {
 		_ = b.server.Kill()
 		return nil
@@ -46,7 +46,7 @@ func TestFaultTheDesktopIsKilled(t *testing.T) {
 
 func TestFaultTheDesktopFreezes(t *testing.T) {
 	b := newBooth(t)
-	b.pointer = true
+	b.usePointer()
 	b.loseTheScreen("the X server frozen", 4, " has stopped ", 1, func() func() {
 		server := b.server
 		thaw := func() { _ = server.Signal(syscall.SIGCONT) }

@@ -137,15 +137,10 @@ func (f *trackerFaults) stepClock(d *faultyTracker) {
 	d.Change(func(m *standin.Mishap) { m.Step += step })
 }
 
-// everyDriver leaves out the DK2, whose hidraw node only the kernel can make. Its own package does these to it.
-func everyDriver() []string {
-	return slices.DeleteFunc(input.TrackerDrivers(), func(driver string) bool { return driver == input.DriverDK2 })
-}
-
 const quickPointing = "timeline.give_up_ms=800"
 
 func TestFaultTrackersWhoseClocksJump(t *testing.T) {
-	f := newTrackerFaults(t, "", everyDriver()...)
+	f := newTrackerFaults(t, "", input.TrackerDrivers()...)
 	f.run("pointing", quickPointing)
 	f.try("every tracker's clock stepped", 1, 8, func(int) {
 		f.strike(f.stepClock)
@@ -156,7 +151,7 @@ func TestFaultTrackersWhoseClocksJump(t *testing.T) {
 }
 
 func TestFaultTrackersThatFloodOrSendNoise(t *testing.T) {
-	f := newTrackerFaults(t, "", everyDriver()...)
+	f := newTrackerFaults(t, "", input.TrackerDrivers()...)
 	began := time.Now()
 	f.run("pointing", quickPointing)
 	f.try("every tracker flooded", 1, 4, func(int) {
@@ -219,7 +214,7 @@ func (f *trackerFaults) mend() {
 }
 
 func TestFaultTrackersThatAreLostAndComeBack(t *testing.T) {
-	f := newTrackerFaults(t, "", everyDriver()...)
+	f := newTrackerFaults(t, "", input.TrackerDrivers()...)
 	f.run("pointing", quickPointing)
 	f.try("every tracker was unplugged or fell silent, and came back", 1, 8, func(round int) {
 		f.lose(round)
@@ -230,7 +225,7 @@ func TestFaultTrackersThatAreLostAndComeBack(t *testing.T) {
 }
 
 func TestFaultTrackersThatStayLostEndASittingThatResumes(t *testing.T) {
-	f := newTrackerFaults(t, "", everyDriver()...)
+	f := newTrackerFaults(t, "", input.TrackerDrivers()...)
 	f.run("pointing", quickPointing)
 	f.try("a sitting was stopped with every tracker lost, and resumed", 1, 5, func(round int) {
 		f.recover()

@@ -10,7 +10,10 @@ import (
 	"sync"
 	"time"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"handeye/input"
+	"handeye/input/dk2"
 	"handeye/input/lsl"
 	"handeye/input/lsl/lsltest"
 	"handeye/input/natnet"
@@ -19,6 +22,7 @@ import (
 	"handeye/input/pupil"
 	"handeye/input/smi"
 	"handeye/input/tracking/standin"
+	"handeye/input/tracking/trackingtest"
 	"handeye/input/vrpn"
 	"handeye/internal/ptytest"
 	"handeye/units"
@@ -56,7 +60,7 @@ func circlingLag(x, z float64, at units.Time) time.Duration {
 	return lagOnCircle(math.Atan2(z, x)/(2*math.Pi), at)
 }
 
-// newFaultyTracker returns nil if the driver's library is absent.
+// newFaultyTracker returns nil if this machine cannot play the device.
 func newFaultyTracker(f faults, driver string) *faultyTracker {
 	d := &faultyTracker{Mishaps: standin.NewMishaps(f.Uint64()), driver: driver, name: "the-" + driver, role: driver, fastest: 50}
 	script := standin.Script{
@@ -67,14 +71,13 @@ func newFaultyTracker(f faults, driver string) *faultyTracker {
 		},
 		Gaze: func(tick standin.Tick) (x, y float64, open bool) { return 0.25 + shareOfCircle(tick.Time)/2, 0.5, true },
 	}
-	address, keys := standin.AnyPort, "extra."+driver+".body = 1"
+	address, keys := trackingtest.SpareAddress(f.t), "extra."+driver+".body = 1"
 	serve := func(standIn func() (*standin.Server, error)) {
 		d.start = func() func() {
 			server, err := standIn()
 			if err != nil {
 				f.t.Fatal(err)
 			}
-			address = server.Address
 			return server.Close
 		}
 	}
@@ -89,7 +92,7 @@ func newFaultyTracker(f faults, driver string) *faultyTracker {
 		d.processing = natnet.StandInProcessing
 		serve(func() (*standin.Server, error) { return natnet.StandIn(address, script, natnet.Version{4, 1}) })
 	case input.DriverSMI:
-		d.role, keys = input.Gaze, fmt.Sprintf("listen_port = %d\narea_px = [1920, 1080]\ngaze = {}", sparePort(f.t))
+		d.role, keys = input.Gaze, fmt.Sprintf("listen_port = %d\narea_px = [1920, 1080]\ngaze = {}", trackingtest.SparePort(f.t))
 		serve(func() (*standin.Server, error) { return smi.StandIn(address, script) })
 	case input.DriverPupil:
 		d.processing, keys = pupil.StandInProcessing, "extra.pupil.body = 'gaze'"
@@ -99,6 +102,23 @@ func newFaultyTracker(f faults, driver string) *faultyTracker {
 		cable := ptytest.New(f.t, func(far *os.File) { polhemus.StandIn(far, model, script) })
 		address, keys, d.fastest = cable.Path, keys+"\nbaud = 921600\naxes = ['right', 'up', 'back']", 15 // no more than the wire carries
 		d.start, d.stop = func() func() { cable.Plug(); return cable.Unplug }, cable.Unplug
+	case input.DriverDK2:
+		if !f.preloadKernel() {
+			f.t.Log("the DK2 is left out: this system does not let a process answer its own system calls")
+			return nil
+		}
+		// It senses no place, so it rolls, and gravity tells the time.
+		script.Pose = func(_ int, tick standin.Tick) (units.Pose, bool) {
+			return units.Pose{Orientation: mgl64.QuatRotate(2*math.Pi*shareOfCircle(tick.Time), units.Vec3{0, 0, 1})}, true
+		}
+		headset := f.newNode("rift", 0x2833, 0x0021, "")
+		address, d.role, keys = "rift", dk2.Inertial, "extra.imu = {}"
+		headset.Unplug()
+		d.start = func() func() {
+			headset.Plug()
+			stop := inBackground(func(ctx context.Context) { dk2.StandIn(ctx, script, headset.Send) })
+			return func() { headset.Unplug(); stop() }
+		}
 	case input.DriverLSL:
 		if _, err := lsl.Version(); err != nil {
 			f.t.Logf("LSL is left out: %v", err)
@@ -110,16 +130,20 @@ func newFaultyTracker(f faults, driver string) *faultyTracker {
 		f.env = append(f.env, lsltest.Variable+"="+configuration)
 		address, keys = f.t.Name(), "extra.lsl.position = [1, 2, 3]"
 		d.start = func() func() {
-			var sending sync.WaitGroup
-			ctx, stop := context.WithCancel(context.Background())
-			sending.Go(func() { _ = lsl.StandIn(ctx, address, script) }) // the session tells of a stream that is not there
-			return func() { stop(); sending.Wait() }
+			return inBackground(func(ctx context.Context) { _ = lsl.StandIn(ctx, address, script) }) // the session tells of a stream that is not there
 		}
 	}
 	d.plug()
 	f.t.Cleanup(d.unplug)
 	d.table = fmt.Sprintf("[trackers.%s]\ndevice = '%s:%s'\nmax_rate_hz = %d\n%s\n", d.name, driver, address, faultyRateLimit, keys)
 	return d
+}
+
+func inBackground(play func(context.Context)) (stop func()) {
+	var playing sync.WaitGroup
+	ctx, cancel := context.WithCancel(context.Background())
+	playing.Go(func() { play(ctx) })
+	return func() { cancel(); playing.Wait() }
 }
 
 func (d *faultyTracker) plug() {
@@ -142,8 +166,11 @@ func (d *faultyTracker) fault(e input.Event) string {
 	}
 	at, place := e.Time.Add(d.processing), e.Pose.Position
 	late, astray := circlingLag(place[0], place[2], at), math.Abs(math.Hypot(place[0], place[2])-1)+math.Abs(place[1]-1.5)+e.Pose.Orientation.V.Len()
-	if e.Kind == input.GazeSample {
+	switch e.Kind {
+	case input.GazeSample:
 		late, astray = lagOnCircle(2*e.X-0.5, at), math.Abs(e.Y-0.5)
+	case input.InertialSample:
+		late, astray = circlingLag(e.Vector[1], e.Vector[0], at), math.Abs(e.Vector.Len()/9.81-1)
 	}
 	switch {
 	case !(astray < 1e-4):

@@ -123,12 +123,12 @@ func TestTheRealSMICaptureIsHeardAndNeedsItsLayoutForASession(t *testing.T) {
 			}
 		}
 	}))
-	p := l.start("listen", fmt.Sprintf("smi:%s@%d", address, sparePort(t)))
+	p := l.start("listen", fmt.Sprintf("smi:%s@%d", address, trackingtest.SparePort(t)))
 	p.until("five samples", func() bool { return strings.Contains(p.stdout.String(), ",gaze,1,789,250,") })
 	p.says(`read here as "%ET %TS %SX %SY %EX %EY %EZ"`, 1)
 	p.kill()
 
-	settings := input.Tracker{Device: "smi:" + address, ListenPort: sparePort(t), Gaze: &input.Stream{}}
+	settings := input.Tracker{Device: "smi:" + address, ListenPort: trackingtest.SparePort(t), Gaze: &input.Stream{}}
 	for layout, want := range map[string]string{"": `give layout in the rig file for lines like "ET_SPL b 1005`, "%ET %TS %SX %SY %EX %EY %EZ": "<nil>"} {
 		settings.Layout = layout
 		driver, _ := drivers.Tracker(settings, units.Screen{})
@@ -139,15 +139,6 @@ func TestTheRealSMICaptureIsHeardAndNeedsItsLayoutForASession(t *testing.T) {
 			_ = driver.Close()
 		}
 	}
-}
-
-func sparePort(t *testing.T) int {
-	spare, err := net.ListenPacket("udp4", standin.AnyPort)
-	if err != nil {
-		t.Fatal(err)
-	}
-	_ = spare.Close()
-	return spare.LocalAddr().(*net.UDPAddr).Port
 }
 
 func TestListenSaysWhyATrackerCannotBeReached(t *testing.T) {

@@ -11,12 +11,9 @@ import (
 
 func TestASerialPortIsAskedForLowLatencyAndItsOverrunsAreCounted(t *testing.T) {
 	l, panel := newTestLab(t), elotest.New(t)
-	l.preload("uart.c")
+	l.needKernel()
 	p := l.start("listen", "elo:"+panel.Path)
 	p.says("Listening to", 1)
-	if strings.Contains(p.stderr.String(), "seccomp was refused") {
-		t.Skip("this system does not let a process answer its own system calls")
-	}
 	p.says("UART: low latency", 1)
 	l.write("overrun", "")
 	p.says("input was dropped (7 or more", 1)

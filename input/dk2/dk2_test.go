@@ -8,7 +8,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"strings"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -19,7 +18,6 @@ import (
 	"handeye/input/tracking"
 	"handeye/input/tracking/standin"
 	"handeye/input/tracking/trackingtest"
-	"handeye/internal/clock"
 	"handeye/internal/devicefile"
 	"handeye/internal/hidraw"
 	"handeye/internal/hidraw/hidrawtest"
@@ -106,52 +104,6 @@ func TestAHeadsetIsKeptAliveAndGivesBothStreams(t *testing.T) {
 	}
 	if written := device.Written(); !bytes.Equal(written[0], []byte{0x11, 0, 0, 0x0B, 0x10, 0x27}) {
 		t.Errorf("it was sent %x", written)
-	}
-}
-
-// The fault suite cannot reach this driver through the program, since only the kernel makes a hidraw node.
-func TestFaultsLeaveNoWrongSampleStanding(t *testing.T) {
-	device, mishaps := hidrawtest.New(t, 0x2833, 0x0021, nil), standin.NewMishaps(1)
-	var start atomic.Int64
-	script := standin.Script{Rate: 1000, Epoch: time.Hour, Mishaps: mishaps, Pose: func(_ int, tick standin.Tick) (units.Pose, bool) {
-		start.CompareAndSwap(0, int64(tick.Time))
-		return units.PoseAt(units.Vec3{}), true
-	}}
-	ctx, stop := context.WithCancel(t.Context())
-	defer stop()
-	driver := newDriver(func(path string) (devicefile.Node, error) {
-		node, err := device.Open(path)
-		go func() { StandIn(ctx, script, device.Send); device.Unplug() }()
-		return node, err
-	})
-	inputtest.Open(t, driver)
-	var events inputtest.Log
-	var stepped units.Time
-	const step = -30 * time.Millisecond
-	for _, mishap := range []standin.Mishap{{Noise: 0.3}, {Haste: 10}, {Silent: true}, {Step: step}} {
-		mishaps.Change(func(m *standin.Mishap) { *m = mishap })
-		stepped = clock.Now()
-		for end := time.Now().Add(300 * time.Millisecond); time.Now().Before(end); {
-			_ = driver.Read(events.Add)
-		}
-	}
-	for last := (input.Event{}); last.Invalid || !last.IsSample(); last = events[len(events)-1] {
-		if err := driver.Read(events.Add); err != nil {
-			t.Fatal(err)
-		}
-	}
-	for _, e := range trackingtest.Good(events) {
-		early := units.Time(start.Load() + e.DeviceTime).Add(-time.Hour).Sub(e.Time)
-		if e.Arrived > stepped.Add(250*time.Millisecond) {
-			early -= step
-		}
-		if early > 2*time.Millisecond || e.Kind == input.InertialSample && math.Abs(e.Vector.Y()-gravity)+e.Spin.Len() > 1e-3 {
-			t.Fatalf("%+v stands", e)
-		}
-	}
-	stop()
-	if err := inputtest.ReadUntilError(t, driver); driver.Health()[0].Restarts == 0 || driver.Health()[0].Garbled == 0 {
-		t.Errorf("it ended with %v and %v", err, driver.Health())
 	}
 }
 

@@ -88,6 +88,10 @@ func markersGoOut(t *testing.T) {
 	names, codes := newDriver(input.Tracker{Device: "lsl:out"}), newDriver(input.Tracker{Device: "lsl:name=out-codes", Extra: map[string]input.Stream{"eeg": {}}})
 	inputtest.Open(t, names)
 	inputtest.Open(t, codes)
+	// A sender greets an inlet before it starts to queue samples for it.
+	for !markers.names.isHeard() || !markers.codes.isHeard() {
+		time.Sleep(time.Millisecond)
+	}
 	onset := clock.Now().Add(-2 * time.Second)
 	sent := []display.Marker{{Code: 7, Name: "première", Time: onset}, {Code: 9, Time: onset}, {Code: 200, Name: "touch", Time: onset.Add(-time.Second)}}
 	for _, marker := range sent {

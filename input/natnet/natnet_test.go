@@ -106,12 +106,7 @@ func hearMulticaster(t *testing.T, relayed bool) {
 	if runtime.GOOS != "linux" {
 		t.Skip("only Linux is known to keep these multicasts on loopback")
 	}
-	spare, err := net.ListenPacket("udp4", standin.AnyPort)
-	if err != nil {
-		t.Fatal(err)
-	}
-	group := net.UDPAddr{IP: net.IPv4(239, 255, 42, 99), Port: spare.LocalAddr().(*net.UDPAddr).Port}
-	_ = spare.Close()
+	group := net.UDPAddr{IP: net.IPv4(239, 255, 42, 99), Port: trackingtest.SparePort(t)}
 	version, script := Version{4, 1}, standin.Script{Rate: 240, Bodies: 2, Epoch: time.Hour}
 	driver := open(t, trackingtest.Serving(t)(standin.ServeUDP(standin.AnyPort, func(request standin.Request) {
 		switch binary.LittleEndian.Uint16(request.Data) {

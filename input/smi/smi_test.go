@@ -3,7 +3,6 @@ package smi
 import (
 	"bytes"
 	"math"
-	"net"
 	"testing"
 
 	"handeye/input"
@@ -52,15 +51,10 @@ func TestOtherLayoutsAreDropped(t *testing.T) {
 }
 
 func TestPixelsBecomeFractionsAndDirections(t *testing.T) {
-	spare, err := net.ListenPacket("udp4", standin.AnyPort)
-	if err != nil {
-		t.Fatal(err)
-	}
-	_ = spare.Close()
 	blinking := func(tick standin.Tick) (float64, float64, bool) { return 0.75, 0.25, tick.Number%2 == 0 }
 	settings := trackingtest.Patient(input.Tracker{
 		Device: "smi:" + trackingtest.Serving(t)(StandIn(standin.AnyPort, standin.Script{Rate: 250, Gaze: blinking, Epoch: 1e9})),
-		Gaze:   &input.Stream{}, AreaPx: []float64{StandInWidth, StandInHeight}, ListenPort: spare.LocalAddr().(*net.UDPAddr).Port,
+		Gaze:   &input.Stream{}, AreaPx: []float64{StandInWidth, StandInHeight}, ListenPort: trackingtest.SparePort(t),
 	})
 	driver := tracking.NewDriver(&Source{Settings: settings}, settings, units.Screen{WidthCM: 40, HeightCM: 20, DistanceCM: 50})
 	inputtest.Open(t, driver)

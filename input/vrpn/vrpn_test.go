@@ -113,7 +113,7 @@ func FuzzDecoder(f *testing.F) {
 }
 
 func TestASessionLosesAndFindsAServerThatRestartsWithANewClock(t *testing.T) {
-	server, err := StandIn(standin.AnyPort, standin.Script{Rate: 200, Bodies: 1, Epoch: time.Hour})
+	server, err := StandIn(trackingtest.SpareAddress(t), standin.Script{Rate: 200, Bodies: 1, Epoch: time.Hour})
 	address, queue := trackingtest.Serving(t)(server, err), input.NewQueue()
 	connection, err := link.Open(newDriver(address, trackingtest.Patient(input.Tracker{Head: &input.Stream{Body: "Body0"}})), "mocap", queue.Push)
 	if err != nil {

@@ -16,7 +16,6 @@ const (
 	GetName           = 0x80004804
 	GetSocket         = 0x80004805
 	SetFeature        = 0xC0004806
-	GetFeature        = 0xC0004807
 )
 
 // MaxDescriptor is the longest report descriptor that Linux takes.
@@ -61,11 +60,6 @@ func (p *Port) Open() (*Device, error) {
 		Product:    binary.NativeEndian.Uint16(identifiers[6:]),
 		Descriptor: descriptor[4:][:min(binary.NativeEndian.Uint32(descriptor), MaxDescriptor)],
 	}, nil
-}
-
-// GetFeature fills a report whose first byte is its ID, or 0 on a device without IDs.
-func (d *Device) GetFeature(report []byte) error {
-	return d.Control(devicefile.Sized(GetFeature, len(report)), report)
 }
 
 // SetFeature sends a report whose first byte is its ID, or 0 on a device without IDs.

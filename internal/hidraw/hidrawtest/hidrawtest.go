@@ -18,8 +18,6 @@ type Device struct {
 	Name            string
 	Vendor, Product uint16
 	Descriptor      []byte
-	// Features holds the feature reports that can be read, by ID. Each begins with its ID.
-	Features map[byte][]byte
 
 	mutex   sync.Mutex
 	written [][]byte
@@ -27,7 +25,7 @@ type Device struct {
 
 // New returns a device that is plugged in.
 func New(t testing.TB, vendor, product uint16, descriptor []byte) *Device {
-	d := &Device{Name: "stand-in", Vendor: vendor, Product: product, Descriptor: descriptor, Features: map[byte][]byte{}}
+	d := &Device{Name: "stand-in", Vendor: vendor, Product: product, Descriptor: descriptor}
 	d.Device = nodetest.New(t, d.control)
 	return d
 }
@@ -55,10 +53,6 @@ func (d *Device) control(request uint, buffer []byte) error {
 		copy(buffer, d.Name)
 	case hidraw.SetFeature:
 		d.written = append(d.written, slices.Clone(buffer))
-	case hidraw.GetFeature:
-		if copy(buffer, d.Features[buffer[0]]) == 0 {
-			return syscall.EPIPE
-		}
 	default:
 		return syscall.EINVAL
 	}
