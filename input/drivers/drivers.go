@@ -4,7 +4,6 @@ package drivers
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"handeye/input"
 	"handeye/input/elo"
@@ -72,7 +71,7 @@ func (r request) player(format func() recording.Format) input.Driver {
 // New returns the unopened driver for "driver:address" in a role: input.Touch, Keyboard, Buttons or Photodiode.
 // With no role it reports whatever the device sends, grabs nothing, and plays a recording at full speed.
 func New(spec, role string, options input.Options) (input.Driver, error) {
-	name, address := split(spec)
+	name, address := input.SplitDevice(spec)
 	var suitable []string
 	for _, k := range kinds() {
 		switch {
@@ -90,9 +89,4 @@ func New(spec, role string, options input.Options) (input.Driver, error) {
 	}
 	return nil, fmt.Errorf("%q names no %s driver: %s (a device is written driver:address; `handeye devices` lists them)",
 		spec, role, tomlfile.Suggest(name, suitable))
-}
-
-func split(spec string) (name, address string) {
-	name, address, _ = strings.Cut(spec, ":")
-	return strings.ToLower(strings.TrimSpace(name)), strings.TrimSpace(address)
 }

@@ -26,7 +26,7 @@ func Listen(ctx context.Context, spec string, options input.Options, out, messag
 		driver input.Driver
 		err    error
 	)
-	switch name, _ := split(spec); {
+	switch name, _ := input.SplitDevice(spec); {
 	case name == "pointer":
 		return errors.New("the pointer reports only to a window: try it with `handeye demo`, or listen to its evdev: device (`handeye devices` lists it)")
 	case IsTracker(spec) && options.Baud != 0:

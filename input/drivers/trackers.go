@@ -64,7 +64,7 @@ func withInertial(settings input.Tracker) input.Tracker {
 
 // IsTracker reports whether a DEVICE names a tracker driver.
 func IsTracker(spec string) bool {
-	name, _ := split(spec)
+	name, _ := input.SplitDevice(spec)
 	return slices.Contains(input.TrackerDrivers(), name)
 }
 

@@ -120,20 +120,20 @@ func (r *Rig) Geometry() (units.Screen, bool) {
 }
 
 // UsesPointer reports whether touches come from the desktop's pointer.
-func (r *Rig) UsesPointer() bool { return strings.EqualFold(r.Touch.Spec, Pointer) }
+func (r *Rig) UsesPointer() bool { return strings.EqualFold(strings.TrimSpace(r.Touch.Spec), Pointer) }
 
 // Calibration returns the touch calibration, or nil if there is none for this kind of device. The address may have
 // changed, as it does when a cable is moved; the drift check catches a different panel.
 func (r *Rig) Calibration() *calibration.Touch {
 	c := r.Touch.Calibration
-	if c == nil || r.UsesPointer() || c.Device != "" && !strings.EqualFold(driverOf(c.Device), driverOf(r.Touch.Spec)) {
+	if c == nil || r.UsesPointer() || c.Device != "" && driverOf(c.Device) != driverOf(r.Touch.Spec) {
 		return nil
 	}
 	return c
 }
 
 func driverOf(spec string) string {
-	driver, _, _ := strings.Cut(spec, ":")
+	driver, _ := input.SplitDevice(spec)
 	return driver
 }
 

@@ -39,7 +39,7 @@ func TestMistakesAreRefused(t *testing.T) {
 func TestACalibrationBeatsARangeButOnlyForItsOwnDriver(t *testing.T) {
 	const text = "[touch]\nrange = { left = 100, right = 0, top = 0, bottom = 100 }\n" +
 		"[touch.calibration]\ndevice = 'elo:/dev/a'\nacross = [0.001, 0, 0]\ndown = [0, 0.001, 0]"
-	for device, want := range map[string]float64{"elo:/dev/b": 0.025, "evdev:/dev/a": 0.75, "pointer": 25} {
+	for device, want := range map[string]float64{"elo:/dev/b": 0.025, " Elo : /dev/b": 0.025, "evdev:/dev/a": 0.75, "pointer": 25, "Pointer ": 25} {
 		r, err := Parse(journal.Rig{Text: text, Touch: device})
 		if err != nil {
 			t.Fatal(err)
