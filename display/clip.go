@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"time"
 
 	"github.com/gopxl/beep/v2"
@@ -48,50 +47,26 @@ func ClipLength(file []byte) (time.Duration, error) {
 
 // ReadClip decodes a WAV file.
 func ReadClip(file []byte) (clip Clip, err error) {
+	const quality = 4
 	defer refuseOnPanic(&err)
 	stream, format, err := openWave(file)
 	if err != nil {
 		return nil, err
 	}
-	mono, pairs := make([]float32, 0, min(stream.Len(), len(file))), make([][2]float64, 4096)
-	for count, more := stream.Stream(pairs); more && count > 0; count, more = stream.Stream(pairs) {
-		for _, pair := range pairs[:count] {
-			mono = append(mono, float32(pair[0]+pair[1])/2)
+	source, samples := beep.Take(stream.Len(), stream), make([][2]float64, 4096)
+	if format.SampleRate != SampleRate {
+		source = beep.Resample(quality, format.SampleRate, SampleRate, source)
+	}
+	clip = make(Clip, 0, stream.Len()*SampleRate/int(format.SampleRate)+1)
+	for count, more := source.Stream(samples); more && count > 0; count, more = source.Stream(samples) {
+		for _, sample := range samples[:count] {
+			clip = append(clip, int16(math.MaxInt16*min(max((sample[0]+sample[1])/2, -1), 1)))
 		}
 	}
-	if len(mono) == 0 {
+	if len(clip) == 0 {
 		return nil, errors.New("it holds no sound: save it again")
 	}
-	return resample(mono, int(format.SampleRate)), nil
-}
-
-// resample reads a polynomial through the nearest samples. So does beep.Resample, but it works out the weights afresh
-// for each sample, though they recur, and takes 13 s over the sounds that a study may have.
-func resample(samples []float32, rate int) Clip {
-	const taps, before = 8, 3
-	padded := slices.Concat(make([]float32, before), samples, make([]float32, taps))
-	clip := make(Clip, (len(samples)*SampleRate+rate-1)/rate)
-	var cycle [][taps]float32
-	for i := 0; i < len(clip) && (i == 0 || i*rate%SampleRate != 0); i++ {
-		var weights [taps]float32
-		for tap := range taps {
-			weights[tap] = 1
-			for other := range taps {
-				if other != tap {
-					weights[tap] *= (float32(i*rate%SampleRate)/SampleRate + float32(before-other)) / float32(tap-other)
-				}
-			}
-		}
-		cycle = append(cycle, weights)
-	}
-	for start := 0; start < len(clip); start += len(cycle) {
-		for i := range min(len(cycle), len(clip)-start) {
-			w, x := &cycle[i], (*[taps]float32)(padded[int64(start+i)*int64(rate)/SampleRate:])
-			level := int32(math.MaxInt16 * (w[0]*x[0] + w[1]*x[1] + w[2]*x[2] + w[3]*x[3] + (w[4]*x[4] + w[5]*x[5] + w[6]*x[6] + w[7]*x[7])))
-			clip[start+i] = int16(min(max(level, -math.MaxInt16), math.MaxInt16))
-		}
-	}
-	return clip
+	return clip, nil
 }
 
 func openWave(file []byte) (stream beep.StreamSeeker, format beep.Format, err error) {

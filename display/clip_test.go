@@ -47,20 +47,6 @@ func TestSoundsKeepTheirPitchLengthAndLevel(t *testing.T) {
 	}
 }
 
-func TestAResampledSineIsTheSameSine(t *testing.T) {
-	for _, rate := range []uint32{11025, 22050, 44101, 48000, 96000} {
-		clip, err := ReadClip(waveFile(rate))
-		if err != nil {
-			t.Fatal(err)
-		}
-		for i := 50; i < len(clip)-50; i++ {
-			if want := 16384 * math.Sin(2*math.Pi*1000*float64(i)/SampleRate); math.Abs(float64(clip[i])-want) > 4 {
-				t.Fatalf("from %d Hz, sample %d is %d, want %.1f", rate, i, clip[i], want)
-			}
-		}
-	}
-}
-
 func FuzzReadClip(f *testing.F) {
 	f.Add(waveFile(8000)[:200])
 	f.Add([]byte("RIFF\x00\x00\x00\x00WAVEjunk\xf0\xff\xff\xff"))

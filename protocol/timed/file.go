@@ -133,9 +133,7 @@ func (s *Study) ReadFiles(read func(name string) ([]byte, error)) error {
 		s.checkWhole()
 	}
 	if s.problems == 0 {
-		for _, decode := range s.media.decodes {
-			decode()
-		}
+		s.media.decode()
 	}
 	return s.file.Err()
 }

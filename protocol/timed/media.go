@@ -4,8 +4,12 @@ import (
 	"fmt"
 	"image"
 	"maps"
+	"runtime"
 	"slices"
+	"sync"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"handeye/display"
 )
@@ -18,7 +22,7 @@ type media struct {
 	upright, turnedByHand bool
 
 	pixels  int
-	lengths map[string]time.Duration
+	sounds  map[string]func() (display.Clip, error)
 	length  time.Duration
 	decoded map[string]bool
 	// decodes are put off until the whole protocol has been read.
@@ -34,7 +38,7 @@ func (s *Study) readMedia(screen *section) {
 	})
 	s.media = media{
 		Media:   display.Media{Images: map[string]image.Image{}, Clips: map[display.Sound]display.Clip{}},
-		upright: screen.flag(key, s.Edition >= 2 && !byHand), turnedByHand: byHand, lengths: map[string]time.Duration{}, decoded: map[string]bool{},
+		upright: screen.flag(key, s.Edition >= 2 && !byHand), turnedByHand: byHand, sounds: map[string]func() (display.Clip, error){}, decoded: map[string]bool{},
 	}
 }
 
@@ -85,7 +89,7 @@ func (s *Study) decodeImage(name string) error {
 
 func (s *Study) measureSound(name string) error {
 	m := &s.media
-	if _, measured := m.lengths[name]; measured {
+	if m.sounds[name] != nil {
 		return nil
 	}
 	content, err := s.read(name)
@@ -96,19 +100,29 @@ func (s *Study) measureSound(name string) error {
 	if err != nil {
 		return err
 	}
-	m.lengths[name], m.length = length, m.length+length
+	m.sounds[name], m.length = sync.OnceValues(func() (display.Clip, error) { return display.ReadClip(content) }), m.length+length
 	return s.checkMedia()
 }
 
-func (s *Study) decodeSound(name string) error {
-	if s.media.Clips[display.Sound(name)] != nil {
-		return nil
-	}
-	content, err := s.read(name)
-	if err == nil {
-		s.media.Clips[display.Sound(name)], err = display.ReadClip(content)
-	}
+func (s *Study) decodeSound(name string) (err error) {
+	s.media.Clips[display.Sound(name)], err = s.media.sounds[name]()
 	return err
+}
+
+// decode uses every core for the sounds, since resampling is slow. Their faults are then told in the file's order.
+func (m *media) decode() {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, sound := range m.sounds {
+		group.Go(func() error {
+			_, err := sound()
+			return err
+		})
+	}
+	_ = group.Wait()
+	for _, decode := range m.decodes {
+		decode()
+	}
 }
 
 func (s *Study) checkMedia() error {
@@ -118,7 +132,7 @@ func (s *Study) checkMedia() error {
 		return fmt.Errorf("with it, the images have over %d million pixels together: shrink them to the size at which they are shown", maxPixels/1_000_000)
 	case m.length > longestSounds:
 		return fmt.Errorf("with it, the sounds last over %.0f minutes together: use fewer or shorter ones", longestSounds.Minutes())
-	case len(m.Images)+len(m.lengths) > maxFiles:
+	case len(m.Images)+len(m.sounds) > maxFiles:
 		return fmt.Errorf("with it, there are over %d images and sounds: use fewer", maxFiles)
 	}
 	return nil
