@@ -21,6 +21,8 @@ type layout struct {
 	room            display.Room
 	// standingEye is where the head should be, facing the launch. fixedEye is the view with no head tracker.
 	standingEye, fixedEye units.Pose
+	// panel carries text in a headset.
+	panel units.Pose
 }
 
 type box struct{ centre, size units.Vec3 }
@@ -71,6 +73,7 @@ func (s *settings) layOut() layout {
 
 	toLaunch := l.launch.centre.Sub(l.stand)
 	l.standingEye = units.Pose{Position: l.stand.Add(eyes), Orientation: mgl64.QuatRotate(math.Atan2(-toLaunch[0], -toLaunch[2]), units.Vec3{0, 1, 0})}
+	l.panel = l.standingEye.Compose(units.PoseAt(units.Vec3{0, 0, -display.PanelDistance}))
 	l.fixedEye = units.Pose{
 		Position:    units.Vec3{l.arrival.centre[0], eyes[1], l.arrival.centre[2] + s.FixedView.Behind},
 		Orientation: mgl64.QuatRotate(fixedEyePitch.Radians(), units.Vec3{1, 0, 0}),
@@ -82,10 +85,6 @@ func (s *settings) layOut() layout {
 func (l *layout) ballBounds(radius float64) (low, high units.Vec3) {
 	margin := units.Vec3{radius, radius, radius}
 	return l.room.Min.Add(margin), l.room.Max.Sub(margin)
-}
-
-func (l *layout) panel() units.Pose {
-	return l.standingEye.Compose(units.PoseAt(units.Vec3{0, 0, -display.PanelDistance}))
 }
 
 // focalLength returns the distance in centimetres from which the screen's shorter side fills the field of view.

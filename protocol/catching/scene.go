@@ -52,7 +52,7 @@ func (t *task) compose() {
 	scene, w := &t.scene, &t.throw
 	scene.Name, scene.Background, scene.Items, scene.Patch = string(t.phase), display.Color{}, scene.Items[:0], false
 	scene.World = display.World{
-		Solids: scene.World.Solids[:0], Eye: t.eye(), Panel: t.layout.panel(),
+		Solids: scene.World.Solids[:0], Eye: t.eye(), Panel: t.layout.panel,
 		FieldOfView: units.FromRadians(2 * math.Atan(t.setup.Screen.HeightCM/2/t.focalCM)),
 	}
 	if raw, known := t.streams.eye.Guess(t.now); known && t.now.Sub(t.streams.eye.Latest(t.now)) < longestGuess {

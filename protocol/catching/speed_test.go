@@ -76,3 +76,15 @@ func BenchmarkFrame(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkReplay is the task's share of verifying a session, whose trackers run at the display's rate.
+func BenchmarkReplay(b *testing.B) {
+	plan := protocol.Plan{Seed: 1, Trials: 45}
+	events := recordEvents(b, plan, 1)
+	for b.Loop() {
+		stage := simulated(b, "", plan)
+		for i := range events {
+			stage.task.Handle(events[i], stage)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package catching
 
 import (
+	"math"
 	"time"
 
 	"handeye/display"
@@ -120,13 +121,26 @@ func (t *task) sweep(stage protocol.Stage) {
 	}
 	known := t.streams.paddleKnownUntil(t.now)
 	w.measured = t.sweepOn(w.measured, known, false)
-	w.drawn = t.sweepOn(w.measured, min(t.now, known.Add(longestGuess)), true)
+	w.drawn = t.sweepOn(w.measured, min(t.now, known.Add(t.worthGuessing(known))), true)
 	if w.measured.Touched {
 		stage.Play(display.SoundCatch)
 		if t.Triggers.Catch != 0 {
 			stage.Mark(display.Marker{Code: byte(t.Triggers.Catch), Name: "catch", Time: w.launched.Add(inSeconds(w.measured.Time))})
 		}
 	}
+}
+
+// worthGuessing returns how far past the paddle's last sample a touch is looked for. While the paddle is held there and
+// the ball is out of reach, that is only the step in which the sample falls.
+func (t *task) worthGuessing(known units.Time) time.Duration {
+	w, paddle := &t.throw, t.streams.paddle
+	pose, _ := paddle.Guess(known)
+	ball, since, ahead := w.path.Throw(), known.Sub(w.launched).Seconds(), longestGuess.Seconds()
+	reach := (ball.VelocityAt(since).Len()+ball.Gravity*ahead)*ahead + t.Ball.Radius + t.Paddle.Radius + t.Paddle.Thickness
+	if t.streams.hasPaddle && paddle.Latest(math.MaxInt64) == known && ball.At(since).Sub(pose.Position).Len() > reach {
+		return inSeconds(flight.Step)
+	}
+	return longestGuess
 }
 
 // sweepOn stops at the first bounce, after which a touch is no catch.
