@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"handeye/sessions/journal"
+	"handeye/sessions/station"
 )
 
 func TestARememberedTouchDeviceYieldsToAChangedRigFile(t *testing.T) {
@@ -33,5 +34,21 @@ func TestAFailureBeforeTheFirstSittingIsReported(t *testing.T) {
 	failure := errors.New("the disk is full")
 	if err := (&Lab{Results: io.Discard, Messages: io.Discard}).conclude(&Session{}, failure); !errors.Is(err, failure) {
 		t.Error(err)
+	}
+}
+
+func TestASittingWhoseTableCannotBeMendedRunsNoTrialAndRecordsWhy(t *testing.T) {
+	s, setup := openSession(t, 5, &allocationWatch{})
+	if err := os.Mkdir(filepath.Join(s.Dir, TrialsFile), 0o777); err != nil {
+		t.Fatal(err)
+	}
+	if err := s.sit(t.Context(), station.Virtual(setup), nil, io.Discard); err == nil || !strings.Contains(err.Error(), "cannot begin") {
+		t.Fatalf("got %v", err)
+	}
+	if _, err := readSummary(s.Dir); !errors.Is(err, os.ErrNotExist) {
+		t.Errorf("session.json was written: %v", err)
+	}
+	if record, err := Read(s.Dir); err != nil || len(record.Trials) > 0 || !strings.Contains(record.Sittings[0].Ending.Reason, TrialsFile) {
+		t.Errorf("a trial was run, or the reason not recorded: %v", err)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"encoding/csv"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -108,7 +109,7 @@ func wantTable(t *testing.T, out, name, columns string, want ...string) {
 		got = append(got, strings.Join(cells, "|"))
 	}
 	if !slices.Equal(got, want) {
-		t.Errorf("%s has\n%q, not\n%q", name, got, want)
+		t.Errorf("%s has\n%.3000s, not\n%.3000s", name, fmt.Sprintf("%q", got), fmt.Sprintf("%q", want))
 	}
 }
 

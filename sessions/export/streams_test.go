@@ -31,6 +31,28 @@ func TestRetractedSamplesAreNotValid(t *testing.T) {
 	wantTable(t, out, "own/samples_pose.csv", "source valid x_m", "head|1|1", "head|0|", "paddle|1|3", "head|1|4")
 }
 
+// The stream is long enough for the memory of its first steps to be used again while later ones are held back.
+func TestALongStreamKeepsItsValuesAndItsRetractionsReachBack(t *testing.T) {
+	data, at := t.TempDir(), sessiontest.At
+	j := sessiontest.New(t, data, sessiontest.Header("P01"))
+	j.Sit(journal.Sitting{})
+	const samples, withdrawn = 200 * 512, reach - 1
+	var want []string
+	for first := 0; first < samples; first += 512 {
+		var events []input.Event
+		for i := first; i < first+512; i++ {
+			events = append(events, input.Event{Kind: input.PoseSample, Source: "head", Time: at(float64(i)), Pose: units.PoseAt(units.Vec3{float64(i), math.Sin(float64(i))})})
+			want = append(want, fmt.Sprint(i))
+		}
+		j.Events(events...)
+	}
+	j.Events(input.Event{Kind: input.Retraction, Source: "head", Time: at(samples - withdrawn - 0.5)})
+	j.Close()
+	clear(want[samples-withdrawn:])
+	out, _ := exported(t, Request{Data: data, Format: "csv"})
+	wantTable(t, out, "own/samples_pose.csv", "x_m", want...)
+}
+
 func TestDamageIsMarkedAndWhatFollowsIsKept(t *testing.T) {
 	data, at := t.TempDir(), sessiontest.At
 	j := sessiontest.New(t, data, sessiontest.Header("P01", "number"))
