@@ -3,7 +3,9 @@ package export
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/parquet-go/parquet-go"
 
@@ -14,6 +16,8 @@ const (
 	// rowsPerGroup bounds what each open table holds in memory.
 	rowsPerGroup = 1 << 17
 	rowsPerWrite = 256
+	// rowsPerBatch are enough to be worth handing to another core.
+	rowsPerBatch = 8 * rowsPerWrite
 )
 
 // parquetSink keeps every float whole and every text as it was typed: nothing opens Parquet as formulas.
@@ -23,11 +27,14 @@ type parquetSink struct {
 	columns []parquetColumn
 	// held counts the rows that wait to be written, and grouped those of the open row group.
 	held, grouped int
+	// writing has the writer, grouped, err and the columns' earlier values until it is done.
+	writing sync.WaitGroup
+	err     error
 }
 
 type parquetColumn struct {
-	kind   kind
-	values [rowsPerWrite]parquet.Value
+	kind            kind
+	values, earlier []parquet.Value
 	// last is the cell that known stands for, which the next row mostly repeats.
 	last        any
 	null, known parquet.Value
@@ -63,24 +70,24 @@ func (p *parquetSink) add(row []any, numbers ...float64) error {
 	for i, cell := range row {
 		switch c := &p.columns[i]; cell.(type) {
 		case nil:
-			c.values[p.held] = c.null
+			c.values = append(c.values, c.null)
 		case string, bool, int64:
 			if cell != c.last {
 				c.last, c.known = cell, parquetValue(cell, c.kind).Level(0, 1, i)
 			}
-			c.values[p.held] = c.known
+			c.values = append(c.values, c.known)
 		default:
-			c.values[p.held] = parquetValue(cell, c.kind).Level(0, 1, i)
+			c.values = append(c.values, parquetValue(cell, c.kind).Level(0, 1, i))
 		}
 	}
 	for i, value := range numbers {
 		if c := &p.columns[len(row)+i]; math.IsNaN(value) {
-			c.values[p.held] = c.null
+			c.values = append(c.values, c.null)
 		} else {
-			c.values[p.held] = parquet.DoubleValue(value).Level(0, 1, len(row)+i)
+			c.values = append(c.values, parquet.DoubleValue(value).Level(0, 1, len(row)+i))
 		}
 	}
-	if p.held++; p.held < rowsPerWrite {
+	if p.held++; p.held < rowsPerBatch {
 		return nil
 	}
 	return p.flush()
@@ -113,15 +120,36 @@ func parquetValue(cell any, to kind) parquet.Value {
 	return parquet.Int64Value(whole)
 }
 
-func (p *parquetSink) flush() (err error) {
-	for i, writer := range p.writer.ColumnWriters() {
-		_, failure := writer.WriteRowValues(p.columns[i].values[:p.held])
-		err = cmp.Or(err, failure)
+// flush has the rows that wait encoded while the next are gathered.
+func (p *parquetSink) flush() error {
+	if p.writing.Wait(); p.err != nil {
+		return p.err
 	}
-	if p.held, p.grouped = 0, p.grouped+p.held; p.grouped >= rowsPerGroup && err == nil {
+	for i := range p.columns {
+		c := &p.columns[i]
+		c.values, c.earlier = c.earlier[:0], c.values
+	}
+	rows := p.held
+	p.held = 0
+	p.writing.Go(func() { p.err = p.write(rows) })
+	return nil
+}
+
+func (p *parquetSink) write(rows int) (err error) {
+	for i, writer := range p.writer.ColumnWriters() {
+		for values := range slices.Chunk(p.columns[i].earlier, rowsPerWrite) {
+			_, failure := writer.WriteRowValues(values)
+			err = cmp.Or(err, failure)
+		}
+	}
+	if p.grouped += rows; p.grouped >= rowsPerGroup && err == nil {
 		p.grouped, err = 0, p.writer.Flush()
 	}
 	return err
 }
 
-func (p *parquetSink) close() error { return cmp.Or(p.flush(), p.writer.Close(), p.out.Close()) }
+func (p *parquetSink) close() error {
+	err := p.flush()
+	p.writing.Wait()
+	return cmp.Or(err, p.err, p.writer.Close(), p.out.Close())
+}
