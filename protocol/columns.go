@@ -10,7 +10,7 @@ import (
 // Column is one column of trials.csv.
 type Column struct {
 	Name string `json:"name"`
-	// Decimals is how many places a float is written to.
+	// Decimals is how many places a float is written to, or -1 for as many as it has.
 	Decimals int    `json:"decimals,omitempty"`
 	Meaning  string `json:"meaning"`
 }
@@ -19,18 +19,22 @@ type Column struct {
 func Unknown[T ~float64]() T { return T(math.NaN()) }
 
 // Columns reads the tags of a trial's struct. Embedded structs are flattened. A field may be a string, a bool, an
-// int, a float, or a slice of those whose columns are numbered from 1:
+// int, a float, or a slice of those whose columns are numbered from 1. Such a slice must be as long on every trial as
+// it is here. A float with no decimals is written in full:
 //
 //	Hit   bool    `column:"hit" doc:"The touch was in time and on target"`
 //	Error float64 `column:"error_cm" decimals:"3" doc:"From the target to the touch"`
 func Columns(trial any) []Column {
 	var columns []Column
-	eachCell(reflect.ValueOf(trial), func(tag reflect.StructTag, index int, _ reflect.Value) {
+	eachCell(reflect.ValueOf(trial), func(tag reflect.StructTag, index int, value reflect.Value) {
 		name := tag.Get("column")
 		if index > 0 {
 			name += "_" + strconv.Itoa(index)
 		}
-		decimals, _ := strconv.Atoi(tag.Get("decimals")) // no tag means none
+		decimals, err := strconv.Atoi(tag.Get("decimals"))
+		if err != nil && value.CanFloat() {
+			decimals = -1
+		}
 		columns = append(columns, Column{Name: name, Decimals: decimals, Meaning: tag.Get("doc")})
 	})
 	return columns
@@ -54,6 +58,8 @@ func Cells(trial any) []any {
 			cell = value.Bool()
 		case value.CanInt():
 			cell = value.Int()
+		case value.CanUint():
+			cell = int64(value.Uint())
 		case !math.IsNaN(value.Float()):
 			cell = value.Float()
 		}

@@ -14,7 +14,7 @@ type finalScores struct {
 	identity
 	PreBlank   units.Milliseconds `column:"pre_blank_ms" decimals:"-1" doc:"From the launch to the blank"`
 	PostBlank  units.Milliseconds `column:"post_blank_ms" decimals:"-1" doc:"From the blank's end to the ball's arrival"`
-	Caught     float64            `column:"caught" doc:"As in trials.csv"`
+	Caught     float64            `column:"caught" decimals:"0" doc:"As in trials.csv"`
 	TrackingOK bool               `column:"tracking_ok" doc:"As in trials.csv"`
 	TimingOK   bool               `column:"timing_ok" doc:"As in trials.csv"`
 	gazeScores

@@ -25,7 +25,7 @@ type modelScores struct {
 	GazeAtEnd       float64 `column:"model_gaze_end_deg" decimals:"3" doc:"The same at the furthest prediction, 493 ms ahead"`
 	PaddleDeparture float64 `column:"model_paddle_rms_cm" decimals:"2" doc:"From the model's paddle to the person's: the root mean square over the blank"`
 	PaddleAtEnd     float64 `column:"model_paddle_end_cm" decimals:"2" doc:"The same at the furthest prediction"`
-	ModelSimulated  float64 `column:"model_simulated" doc:"The model was trained on simulated throws"`
+	ModelSimulated  float64 `column:"model_simulated" decimals:"0" doc:"The model was trained on simulated throws"`
 }
 
 // trial is a row of trials.csv.
@@ -38,7 +38,7 @@ type trial struct {
 	Blank     units.Milliseconds `column:"blank_ms" decimals:"-1" doc:"The blank's length"`
 	PostBlank units.Milliseconds `column:"post_blank_ms" decimals:"-1" doc:"From the blank's end to the ball's arrival"`
 
-	Caught       float64            `column:"caught" doc:"The ball touched the paddle before it bounced; empty if the paddle was lost and no touch was seen"`
+	Caught       float64            `column:"caught" decimals:"0" doc:"The ball touched the paddle before it bounced; empty if the paddle was lost and no touch was seen"`
 	MissDistance float64            `column:"miss_distance_cm" decimals:"2" doc:"The least gap between the surfaces of ball and paddle; 0 for a catch"`
 	NearestTime  units.Milliseconds `column:"nearest_ms" decimals:"3" doc:"From the launch to the touch or the least gap"`
 	OffsetX      float64            `column:"offset_x_cm" decimals:"2" doc:"From the paddle's centre to the ball's at that moment, rightward"`

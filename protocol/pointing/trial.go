@@ -45,7 +45,7 @@ type Times struct {
 	Movement    units.Milliseconds `column:"movement_time_ms" decimals:"3" doc:"From the key to the touch"`
 	Reaction    units.Milliseconds `column:"reaction_time_ms" decimals:"3" doc:"From the target's onset to the touch"`
 	KeyToLight  units.Milliseconds `column:"key_to_light_ms" decimals:"3" doc:"From the key to the first dot"`
-	OK          float64            `column:"timing_ok" doc:"Each change came on its nearest refresh, counted from the first dot; empty on an unsynchronised display"`
+	OK          float64            `column:"timing_ok" decimals:"0" doc:"Each change came on its nearest refresh, counted from the first dot; empty on an unsynchronised display"`
 	Uncertain   bool               `column:"input_uncertain" doc:"A device lost data, so the key or touch may have come before its stamp, or gone unseen"`
 	OffIntended units.Milliseconds `column:"intermediate_off_intended_ms" decimals:"3" doc:"When the first dot was due to go, from its onset"`
 	Off         units.Milliseconds `column:"intermediate_off_ms" decimals:"3" doc:"When it went"`
