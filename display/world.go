@@ -1,6 +1,7 @@
 package display
 
 import (
+	"cmp"
 	"slices"
 
 	"handeye/units"
@@ -56,6 +57,9 @@ type World struct {
 	// Gaze is a direction in the head's frame, drawn on the experimenter's mirror and never for the participant.
 	Gaze units.Vec3 `json:"gaze,omitzero"`
 }
+
+// ViewAngle returns FieldOfView, or its default.
+func (w *World) ViewAngle() units.Degrees { return cmp.Or(w.FieldOfView, 60) }
 
 // IsZero reports whether there is nothing to draw.
 func (w *World) IsZero() bool { return w.Room == Room{} && len(w.Solids) == 0 }

@@ -12,11 +12,8 @@ import (
 	"handeye/units"
 )
 
-const (
-	defaultFieldOfView units.Degrees = 60
-	// nearest is the depth in metres within which nothing need be drawn.
-	nearest = 0.005
-)
+// nearest is the depth in metres within which nothing need be drawn.
+const nearest = 0.005
 
 // View is what one eye sees, and at what size.
 type View struct {
@@ -29,11 +26,7 @@ type View struct {
 
 // flatView is the view of a world on a screen.
 func flatView(world *display.World, screen units.Screen, size image.Point) View {
-	angle := world.FieldOfView
-	if angle == 0 {
-		angle = defaultFieldOfView
-	}
-	up := math.Tan(angle.Radians() / 2)
+	up := math.Tan(world.ViewAngle().Radians() / 2)
 	right, eye := up*screen.WidthCM/screen.HeightCM, normalised(world.Eye)
 	return View{Eye: eye, Head: eye, Left: -right, Right: right, Down: -up, Up: up, Size: size}
 }

@@ -3,7 +3,6 @@
 package sketch
 
 import (
-	"cmp"
 	"image"
 	"image/color"
 	"math"
@@ -164,7 +163,7 @@ func (s *sketcher) inkAt(item *display.Item, x, y float64) (ink display.Color) {
 // flatten stands a disc in for each solid that is in front of the eye.
 func (s *sketcher) flatten(world *display.World) (items []display.Item) {
 	const least = 1.5 // pixels, so that a far ball can be found
-	focal := s.look.Screen.HeightCM / 2 / math.Tan(cmp.Or(world.FieldOfView, 60).Radians()/2)
+	focal := s.look.Screen.HeightCM / 2 / math.Tan(world.ViewAngle().Radians()/2)
 	toEye := units.Pose{Position: world.Eye.Position, Orientation: world.Eye.Orientation.Normalize()}.Inverse()
 	for _, solid := range world.Solids {
 		place := solid.Pose.Position
