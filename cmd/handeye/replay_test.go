@@ -133,6 +133,22 @@ func TestTheViewerGoesThroughCatchingAndSavesAnAnimation(t *testing.T) {
 	}
 }
 
+func TestARedoneTrialCountsOnceTowardTheConsolesProgress(t *testing.T) {
+	l := newTestLab(t)
+	l.ok("new", "choice")
+	l.ok("simulate", "choice.toml", "--participant", "P", "--data", "data", "--seed", "1", "--set", "outcomes.miss.redo=true")
+	tab := newPage(t)
+	tab.open(l.start("replay", "data/P/choice-01", "--row", "9").address())
+	tab.until(chosenRow + " == 'row9'")
+	tab.shows("scene", "fixate")
+	got := tab.ask(`(async () => {
+		const { Session } = await import('./session.js'), { progress } = await import('./health.js');
+		return progress(new Session(await (await fetch('api/session')).json(), () => {})).done })()`)
+	if rows := l.table("data/P/choice-01/trials.csv"); got != "80 of 80" || !slices.Contains(column(rows, "attempt"), "2") {
+		t.Errorf("the progress after %d rows is %s", len(rows), got)
+	}
+}
+
 func TestTheViewerOpensADamagedSession(t *testing.T) {
 	l := newTestLab(t)
 	const session = "data/P/pointing-01"

@@ -44,8 +44,8 @@ export function devices(session, status) {
 /** @param {Session} session */
 export function progress(session) {
   const { trials, facts } = session, last = trials.at(-1), main = trials.filter(({ row }) => !row.practice);
-  // An attempt that is to be repeated has not yet used up its place in the plan.
-  const done = main.filter(({ row }) => !(row.attempt && row.repeated)).length;
+  // A place in the plan counts once: in catching at its last attempt, and otherwise at its first.
+  const done = main.filter(({ row }) => (facts.task === "catching" ? !row.repeated : !(row.attempt > 1))).length;
   const gaps = trials.slice(-200).map((trial, i, all) => trial.end - all[i - 1]?.end).filter((gap) => gap < longestGap);
   const left = (gaps.reduce((sum, gap) => sum + gap, 0) / gaps.length) * (facts.planned - done);
   const rate = successRate(main.length ? main : trials), practising = last?.row.practice;
