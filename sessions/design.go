@@ -59,10 +59,10 @@ func LoadDesign(nameOrPath, hand string, changes []string, own ...catalog.Entry)
 	return d, err
 }
 
-// RefuseIgnoredEdits fails if a built-in task is named while the working folder holds an edited file for it, such
+// RefuseIgnoredEdits fails if a task is named while the working folder holds an edited file for it, such
 // as `handeye new` writes. Running the defaults then is hardly ever what was meant.
-func RefuseIgnoredEdits(name string) error {
-	builtIn, ok := catalog.Find(name)
+func RefuseIgnoredEdits(name string, own ...catalog.Entry) error {
+	builtIn, ok := catalog.Find(name, own...)
 	edited, err := tomlfile.Read(name + ".toml")
 	if ok && err == nil && !bytes.Equal(edited.Text, builtIn.Template) {
 		return fmt.Errorf("%q means the built-in defaults, but %s here has been edited: name that file instead, or rename it to use the defaults", name, edited.Name)

@@ -136,7 +136,7 @@ func (l *Lab) rehearse(ctx context.Context, p protocol.Protocol, setup *protocol
 		return err
 	}
 	st := station.Virtual(*setup)
-	_, err = st.Play(ctx, loop.New(task, loop.Options{Participant: participant}), st.Ends.Clock.Now(), &watcher{watch: watch, queue: st.Ends.Queue}, io.Discard)
+	_, err = st.Play(ctx, loop.New(task, loop.Options{Participant: participant, Columns: len(p.Describe().Columns)}), st.Ends.Clock.Now(), &watcher{watch: watch, queue: st.Ends.Queue}, io.Discard)
 	if err != nil {
 		return fmt.Errorf("a rehearsal with a simulated person failed: %w", err)
 	}

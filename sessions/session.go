@@ -89,7 +89,7 @@ func (s *Session) build(cast Cast, own ...catalog.Entry) (err error) {
 		return err
 	}
 	s.task = s.protocol.NewTask(s.Header.Plan)
-	options := loop.Options{PauseText: description.PauseText, Prelude: prelude}
+	options := loop.Options{PauseText: description.PauseText, Columns: len(s.Header.Columns), Prelude: prelude}
 	if simulation := s.Header.Simulated; cast != nil && simulation != nil && !simulation.StandIn {
 		if options.Participant, err = cast(s.task, &s.Header); err != nil {
 			return err

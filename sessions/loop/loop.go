@@ -26,6 +26,8 @@ type Loop struct {
 // Options are the parts of a loop that a task may do without.
 type Options struct {
 	PauseText string
+	// Columns, unless 0, is how many values each trial must have.
+	Columns int
 	// Prelude returns a task to open a sitting with, or nil.
 	Prelude func(*protocol.Setup) protocol.Task
 	// Participant is a simulated person, or nil.
@@ -37,7 +39,7 @@ func New(task protocol.Task, options Options) *Loop {
 	l := &Loop{newPrelude: options.Prelude, participant: options.Participant}
 	l.supervisor = supervisor{stage: &l.stage, main: task, pauseText: options.PauseText}
 	l.stage.markers, l.stage.sounds = make([]display.Marker, 0, 8), make([]display.Sound, 0, 8)
-	l.stage.job = newJob()
+	l.stage.job, l.stage.columns = newJob(), options.Columns
 	l.schedule = l.agenda.add
 	return l
 }

@@ -76,3 +76,12 @@ func TestReplayFindsEveryKindOfDifference(t *testing.T) {
 		}
 	}
 }
+
+func TestATrialThatDoesNotFitItsColumnsIsNeverRecorded(t *testing.T) {
+	virtual, recorded := NewVirtual(10*time.Millisecond), &tape{}
+	setup := &protocol.Setup{Display: display.Info{Period: 10 * time.Millisecond}}
+	_, err := New(&stopwatch{}, Options{Columns: 2}).Run(0, setup, Ends{Clock: virtual, Surface: virtual, Queue: input.NewQueue(), Recorder: recorded})
+	if err == nil || !strings.Contains(err.Error(), "1 values for 2 columns") || recorded.steps[len(recorded.steps)-1].HasResults() {
+		t.Errorf("got %v, after %+v", err, recorded.steps)
+	}
+}

@@ -22,7 +22,8 @@ type stage struct {
 	job      job
 	computed []float32
 
-	ending *Ending
+	columns int
+	ending  *Ending
 	output
 }
 
@@ -73,13 +74,21 @@ func (s *stage) DrawAhead(scene *display.Scene) {
 func (s *stage) Animate(on bool)                { s.animate = on }
 func (s *stage) SetTimer(id int, at units.Time) { s.timers[id] = at }
 func (s *stage) CancelTimer(id int)             { s.timers[id] = 0 }
-func (s *stage) Record(trial any)               { s.trials = append(s.trials, protocol.Cells(trial)) }
 func (s *stage) AwaitSaved()                    { s.awaitSaved = true }
 func (s *stage) Tell(line string, status bool)  { s.lines = append(s.lines, Line{line, status}) }
 func (s *stage) Mark(marker display.Marker)     { s.markers = append(s.markers, marker) }
 func (s *stage) Play(sound display.Sound)       { s.sounds = append(s.sounds, sound) }
 
 func (s *stage) End(complete bool, reason string) { s.ending = &Ending{complete, reason} }
+
+// Record panics at a trial that no reader could take, so that the task's author gets the line that gave it.
+func (s *stage) Record(trial any) {
+	cells := protocol.Cells(trial)
+	if s.columns > 0 && len(cells) != s.columns {
+		panic(fmt.Sprintf("it recorded %d values for %d columns: give Record the struct that Describe names, with slices of the same length", len(cells), s.columns))
+	}
+	s.trials = append(s.trials, cells)
+}
 
 func (s *stage) Note(topic string, value any) {
 	encoded, err := journal.Encode(value)
