@@ -25,20 +25,31 @@ const Remedy = "run `sudo usermod -aG handeye $USER` if handeye came from its De
 // RaiseProcess gives every thread real-time priority. Go hands work from thread to thread, so raising the render
 // thread alone would leave it waiting on the others. Later threads inherit the priority.
 func RaiseProcess() error {
-	threads, err := os.ReadDir("/proc/self/task")
-	if err != nil {
-		return fmt.Errorf("listing threads: %w", err)
-	}
-	for _, thread := range threads {
-		id, _ := strconv.Atoi(thread.Name()) // the kernel names them by number
-		if err := set(id, processLevel); err != nil && !errors.Is(err, unix.ESRCH) {
-			return fmt.Errorf("real-time priority was refused: %w", err)
+	raised := map[string]bool{}
+	// A thread that is not yet raised may start another meanwhile.
+	for known := -1; len(raised) > known; {
+		known = len(raised)
+		threads, err := os.ReadDir("/proc/self/task")
+		if err != nil {
+			return fmt.Errorf("listing threads: %w", err)
 		}
-		if name, _ := os.ReadFile("/proc/self/task/" + thread.Name() + "/comm"); string(name) == inputName+"\n" {
-			raiseInput(id)
+		for _, thread := range threads {
+			if err := raise(thread.Name()); err != nil && !errors.Is(err, unix.ESRCH) {
+				return fmt.Errorf("real-time priority was refused: %w", err)
+			}
+			raised[thread.Name()] = true
 		}
 	}
 	return nil
+}
+
+func raise(thread string) error {
+	id, _ := strconv.Atoi(thread) // the kernel names them by number
+	err := set(id, processLevel)
+	if name, _ := os.ReadFile("/proc/self/task/" + thread + "/comm"); err == nil && string(name) == inputName+"\n" {
+		raiseInput(id)
+	}
+	return err
 }
 
 // ClaimInputThread keeps the calling goroutine on its thread for good and, if the process is ever raised, raises it further.

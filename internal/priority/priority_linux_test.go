@@ -28,7 +28,7 @@ func TestInputOutranksTheRestWheneverItWasClaimed(t *testing.T) {
 	if err := unix.Getrlimit(unix.RLIMIT_RTPRIO, &limit); err != nil || limit.Cur > 0 && limit.Cur < inputLevel {
 		t.Skip("needs an rtprio limit of 20")
 	}
-	for name, thread := range map[string]struct{ id, want int }{"early": {early, inputLevel}, "late": {claim(), inputLevel}, "other": {0, processLevel}} {
+	for name, thread := range map[string]struct{ id, want int }{"early": {early, inputLevel}, "late": {claim(), inputLevel}, "other": {unix.Getpid(), processLevel}} {
 		if got, err := unix.SchedGetAttr(thread.id, 0); err != nil || int(got.Priority) != thread.want {
 			t.Errorf("the %s thread has %+v, %v", name, got, err)
 		}
