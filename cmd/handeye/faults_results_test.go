@@ -28,8 +28,8 @@ type rewriter struct {
 func eachRewriter(t *testing.T, test func(r *rewriter)) {
 	t.Run("fit", func(t *testing.T) {
 		r := &rewriter{faults: newFaults(t), prefix: "fit-", command: []string{"fit", "data/B", "--format", "svg"}}
-		for _, participant := range []string{"A", "B"} {
-			r.ok("simulate", "pointing", "--participant", participant, "--data", "data", "--trials", "200")
+		for seed, participant := range []string{"A", "B"} {
+			r.ok("simulate", "pointing", "--participant", participant, "--data", "data", "--trials", "200", "--seed", fmt.Sprint(1+seed))
 		}
 		test(r.prepare("fit", "data/A", "--format", "svg"))
 	})

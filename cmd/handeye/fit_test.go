@@ -48,10 +48,10 @@ func TestFitAgreesWithTheSessionsLastEstimate(t *testing.T) {
 
 func TestFitOfAStudy(t *testing.T) {
 	l := newTestLab(t)
-	for _, session := range []string{"A", "A", "B", "B --set timeline.deadline_ms=650"} {
+	for _, session := range []string{"A --seed 1", "A --seed 2", "B --seed 3", "B --seed 4 --set timeline.deadline_ms=650"} {
 		l.ok(strings.Fields("simulate pointing --data data --trials 200 --participant " + session)...)
 	}
-	l.ok("simulate", "catching", "--data", "data", "--trials", "1", "--participant", "A")
+	l.ok("simulate", "catching", "--data", "data", "--trials", "1", "--participant", "A", "--seed", "1")
 	if err := os.CopyFS(l.path("data/backup/pointing-01"), os.DirFS(l.path("data/A/pointing-01"))); err != nil {
 		t.Fatal(err)
 	}

@@ -47,7 +47,7 @@ func TestASessionEndsWithTheReportThatItsJournalGives(t *testing.T) {
 func TestAReportThatCannotBeWrittenDoesNotFailTheSession(t *testing.T) {
 	l := newTestLab(t)
 	const session = "data/P01/pointing-01"
-	l.ok("simulate", "pointing", "--participant", "P01", "--data", "data", "--trials", "5")
+	l.ok("simulate", "pointing", "--participant", "P01", "--data", "data", "--trials", "5", "--seed", "1")
 	l.write(session+"/report.html", "mine")
 	p := l.start("resume", session)
 	if p.succeeds(); !strings.Contains(p.stderr.String(), "no report was written") || l.read(session+"/report.html") != "mine" {

@@ -26,7 +26,7 @@ func trainInto(out string, more ...string) []string {
 func TestTrainThenScoreLiveAndVerifyOnAnotherProcessor(t *testing.T) {
 	l := newTestLab(t)
 	l.simulateCatchers(4, 45)
-	l.ok("simulate", "pointing", "--participant", "c0", "--data", "data", "--trials", "2")
+	l.ok("simulate", "pointing", "--participant", "c0", "--data", "data", "--trials", "2", "--seed", "1")
 	if out := l.ok(trainInto("m", "--window-ms", "27", "--epochs", "120")...); !strings.Contains(out, "493 ms ahead (simulated)") {
 		t.Errorf("printed %s", out)
 	}

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
@@ -30,10 +32,10 @@ func (p Parts) FrameMeans() [][]lstm.Output {
 func (p Parts) Regression() (predictions [][]lstm.Output, penalties []float64, err error) {
 	xMeans, yMeans := columnMeans(p.Training, windowOf), columnMeans(p.Training, targetsOf)
 	gram, cross := mat.NewSymDense(len(xMeans), nil), mat.NewDense(len(xMeans), len(yMeans), nil)
-	for some := range slices.Chunk(p.Training, matrixRows) {
+	for some := range slices.Chunk(p.Training, cachedRows) {
 		x := centred(some, windowOf, xMeans)
 		gram.SymRankK(gram, 1, x.T())
-		cross.Add(cross, product(x.T(), centred(some, targetsOf, yMeans)))
+		blas64.Gemm(blas.Trans, blas.NoTrans, 1, x.RawMatrix(), centred(some, targetsOf, yMeans).RawMatrix(), 1, cross.RawMatrix())
 	}
 	var eigen mat.EigenSym
 	if !eigen.Factorize(gram, true) {
@@ -83,6 +85,8 @@ func (p Parts) Regression() (predictions [][]lstm.Output, penalties []float64, e
 const (
 	// matrixRows is how many examples are made into a matrix at once.
 	matrixRows = 1024
+	// cachedRows stay in the cache while each input is multiplied by every other.
+	cachedRows = 64
 	// triedPenalties run from 1e-4 to 1e6, two to a decade.
 	triedPenalties = 21
 )

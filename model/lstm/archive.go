@@ -1,7 +1,9 @@
 package lstm
 
 import (
+	"bufio"
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
@@ -75,13 +77,13 @@ func (a *Archive) Sealed() bool { return a.Metadata[checksumKey] != "" }
 func (a *Archive) Write(out io.Writer) error {
 	metadata := maps.Clone(a.Metadata)
 	metadata[checksumKey] = checksumLabel + string(bytes.Repeat([]byte("0"), digits))
-	content, err := safetensors.Serialize(a.tensors, metadata)
-	if err != nil {
+	hash := sha256.New()
+	if err := safetensors.SerializeToWriter(a.tensors, metadata, hash); err != nil {
 		return err
 	}
-	copy(checksumOf(content))
-	_, err = out.Write(content)
-	return err
+	metadata[checksumKey] = checksumLabel + hex.EncodeToString(hash.Sum(nil))
+	buffered := bufio.NewWriterSize(out, 64<<10)
+	return cmp.Or(safetensors.SerializeToWriter(a.tensors, metadata, buffered), buffered.Flush())
 }
 
 func dimensions(sizes []int) (converted []uint64) {

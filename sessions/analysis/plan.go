@@ -123,10 +123,9 @@ func (p Plan) Run(ctx context.Context) (forecasts []Forecast, err error) {
 	}
 	for _, trials := range p.Trials {
 		fits, counts := make([]belief.Fit, p.Participants), make([][]belief.Count, p.Participants)
-		if err := inParallel(ctx, p.Participants, func(i int) error {
+		if err := inParallel(ctx, p.Participants, func(i int) {
 			data := p.simulate(trials, rand.New(rand.NewPCG(p.Seed, uint64(trials)<<32|uint64(i))))
 			fits[i], counts[i] = data.Fit(), data.Counts()
-			return nil
 		}); err != nil {
 			return nil, err
 		}

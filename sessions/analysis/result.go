@@ -101,25 +101,16 @@ func Analyse(ctx context.Context, people []*Person, options Options) ([]*Result,
 		return nil, fmt.Errorf("--block %s: nobody has such a block with a trial that counts; the first is %s", options.Block, people[0].BlockNames[0].Block)
 	}
 	results := make([]*Result, len(people))
-	return results, inParallel(ctx, len(people), func(i int) error {
-		results[i] = analyse(people[i], options)
-		return nil
-	})
+	return results, inParallel(ctx, len(people), func(i int) { results[i] = analyse(people[i], options) })
 }
 
-func inParallel(ctx context.Context, jobs int, do func(job int) error) error {
-	if jobs == 1 {
-		return cmp.Or(do(0), context.Cause(ctx))
-	}
-	workers, stopped := errgroup.WithContext(ctx)
+func inParallel(ctx context.Context, jobs int, do func(job int)) error {
+	var workers errgroup.Group
 	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for job := 0; job < jobs && stopped.Err() == nil; job++ {
-		workers.Go(func() error { return do(job) })
+	for job := 0; job < jobs && ctx.Err() == nil; job++ {
+		workers.Go(func() error { do(job); return nil })
 	}
-	if err := workers.Wait(); err != nil {
-		return err
-	}
-	return context.Cause(ctx)
+	return cmp.Or(workers.Wait(), context.Cause(ctx))
 }
 
 func analyse(p *Person, options Options) *Result {

@@ -16,13 +16,12 @@ import (
 
 // Session is the little that the model needs of a pointing session, so that a study is never held whole.
 type Session struct {
-	dir, name string
-	trials    int
+	name string
 	// person may have no blocks.
 	person *Person
 	notes  []string
-	// kind is the same for sessions that may share one fit, and identity for copies of one session.
-	kind, identity string
+	// kind is the same for sessions that may share one fit.
+	kind string
 }
 
 // NewSession returns nil for a session with no pointing trials.
@@ -39,7 +38,7 @@ func NewSession(record *sessions.Record, source Source) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	one := &Session{dir: record.Dir, name: filepath.Base(absolute), trials: len(record.Trials), identity: fmt.Sprint(record.Header.Created.UnixNano(), record.Header.Plan.Seed)}
+	one := &Session{name: filepath.Base(absolute)}
 	one.kind = fmt.Sprint(settings.Hand, settings.Layout, settings.Timeline, settings.Scoring.HitRadius, settings.Model.Alpha)
 	if simulation := record.Header.Simulated; simulation != nil {
 		one.kind += " simulated " + strings.ToUpper(simulation.Observer)

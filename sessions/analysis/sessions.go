@@ -1,12 +1,12 @@
 package analysis
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"handeye/sessions"
 )
@@ -15,34 +15,43 @@ func (s *Study) addSessions(ctx context.Context, folder string, source Source) e
 	if len(source.Columns)+len(source.Targets) > 0 || source.Sheet != "" || source.Step != 0 || source.Radius != 0 {
 		return errors.New("a session's journal names its own columns and layout: --column, --sheet, --targets, --step and --radius are for tables")
 	}
-	dirs, err := sessions.Find(folder)
-	if err != nil {
+	var mutex sync.Mutex
+	kept := map[*sessions.Review]*Session{}
+	reviews, unreadable, copies, err := sessions.ReadReviews(ctx, folder, func(_ context.Context, review *sessions.Review) error {
+		one, err := NewSession(&review.Record, source)
+		if err != nil {
+			return errSession(err.Error(), folder)
+		}
+		review.ForgetTrials()
+		review.Recorded, review.Notes = nil, nil
+		mutex.Lock()
+		defer mutex.Unlock()
+		kept[review] = one
+		return nil
+	})
+	if len(unreadable) > 0 {
+		return errSession(unreadable[0], folder)
+	} else if err != nil {
 		return err
 	}
-	if len(dirs) == 0 {
-		return fmt.Errorf("%s holds no session: name a study's folder, or one CSV or xlsx file", folder)
+	for _, why := range copies {
+		s.note("%s.", why)
 	}
-	all, damage := make([]*Session, len(dirs)), make([][]string, len(dirs))
-	if err := inParallel(ctx, len(dirs), func(i int) error {
-		record, err := sessions.Read(dirs[i])
-		if err == nil {
-			damage[i] = record.Damage()
-			all[i], err = NewSession(record, source)
+	var all []*Session
+	for _, review := range reviews {
+		for _, fault := range review.Damage() {
+			s.note("WARNING: in %s, %s.", review.Dir, fault)
 		}
-		return err
-	}); err != nil {
-		return fmt.Errorf("%w\nTo fit the rest, move that session out of %s", err, folder)
-	}
-	for i, one := range all {
-		for _, fault := range damage[i] {
-			s.note("WARNING: in %s, %s.", dirs[i], fault)
-		}
-		if one == nil {
-			s.note("%s is left out, having no pointing trials.", dirs[i])
+		if all = append(all, kept[review]); kept[review] == nil {
+			s.note("%s is left out, having no pointing trials.", review.Dir)
 		}
 	}
 	s.addRead(all)
 	return nil
+}
+
+func errSession(why, folder string) error {
+	return fmt.Errorf("%s\nTo fit the rest, move that session out of %s", why, folder)
 }
 
 // FromSessions makes a study, which may be empty. Any that is nil is passed over.
@@ -55,25 +64,11 @@ func FromSessions(all []*Session) *Study {
 func (s *Study) addRead(all []*Session) {
 	usable := slices.DeleteFunc(all, func(one *Session) bool { return one == nil })
 	for _, ones := range groupBy(usable, func(one *Session) string { return one.person.Name }) {
-		kinds := groupBy(s.withoutCopies(ones), func(one *Session) string { return one.kind })
+		kinds := groupBy(ones, func(one *Session) string { return one.kind })
 		for _, alike := range kinds {
 			s.addAlike(alike, len(kinds) > 1)
 		}
 	}
-}
-
-// withoutCopies keeps the longest copy of each session, since trials that counted twice would narrow the intervals.
-func (s *Study) withoutCopies(all []*Session) (kept []*Session) {
-	for _, copies := range groupBy(all, func(one *Session) string { return one.identity }) {
-		longest := slices.MaxFunc(copies, func(a, b *Session) int { return cmp.Compare(a.trials, b.trials) })
-		for _, other := range copies {
-			if other != longest {
-				s.note("%s is left out, being a copy of %s.", other.dir, longest.dir)
-			}
-		}
-		kept = append(kept, longest)
-	}
-	return kept
 }
 
 // addAlike fits sessions as one person. If the participant has others of another kind, the name says which these are.

@@ -111,8 +111,12 @@ func (g *group) catchingResults(s *section, p *part) throws {
 	p.table(conditions)
 	if t.several {
 		people := newTable("Means by participant", append([]string{"participant", "throws"}, names...)...)
+		tracked := map[string]sheet{}
+		for _, person := range t.tracked.byParticipant() {
+			tracked[person.name] = person.rows
+		}
 		for _, person := range t.judged.byParticipant() {
-			people.add(append([]string{person.name, person.rows.count()}, t.where(func(r *row) bool { return r.participant() == person.name }).means()...)...)
+			people.add(append([]string{person.name, person.rows.count()}, throws{person.rows, tracked[person.name], true}.means()...)...)
 		}
 		p.table(people)
 	}

@@ -92,7 +92,7 @@ func describeNote(s *session, note sessions.Note) (at sessions.Occasion, what, t
 	switch {
 	case holds(note, loop.RemarkTopic, &remark):
 		return s.OccasionAt(note.Sitting, remark.Time), "note", remark.Text
-	case holds(note, "tailored", &tailored):
+	case holds(note, tailoredTopic, &tailored):
 		return note.Occasion, "tailored", tailored.String()
 	case !holds(note, loop.PauseTopic, &pause):
 		return note.Occasion, "", ""

@@ -3,6 +3,7 @@ package report
 import (
 	"context"
 	"maps"
+	"slices"
 	"strconv"
 
 	"handeye/protocol"
@@ -45,6 +46,7 @@ func newSession(ctx context.Context, review *sessions.Review) (s *session, err e
 	s.trials = live.sheet(len(s.Trials))
 	s.forModel, s.unfit = analysis.NewSession(&review.Record, analysis.Source{})
 	review.ForgetTrials()
+	s.Notes = slices.Clone(slices.DeleteFunc(s.Notes, func(note sessions.Note) bool { return !isReported(note) }))
 	bySitting := map[string]sheet{}
 	for _, level := range s.trials.by("sitting") {
 		bySitting[level.name] = level.rows

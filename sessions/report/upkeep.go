@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"handeye/protocol/calibration"
@@ -56,6 +57,13 @@ func (g *group) calibration(p *part) {
 		p.say("No calibration or check of one is recorded.")
 	}
 }
+
+// isReported is false of a task's own data, such as the prediction of each throw.
+func isReported(note sessions.Note) bool {
+	return slices.Contains([]string{loop.RemarkTopic, loop.PauseTopic, loop.TouchCalibrationTopic, calibration.DriftTopic, tailoredTopic}, note.Topic)
+}
+
+const tailoredTopic = "tailored"
 
 // holds decodes a note if it has the topic.
 func holds(note sessions.Note, topic string, into any) bool {

@@ -152,7 +152,7 @@ func (c *columns) seconds(row int) float64 {
 }
 
 func (c *columns) isLeftHanded(row int) bool {
-	hand := strings.ToLower(c.text(c.hand, row, "right"))
+	hand := table.Key(c.text(c.hand, row, "right"))
 	if !slices.Contains([]string{"left", "l", "right", "r"}, hand) {
 		c.fail(c.hand.Errorf(row, "is not a hand: write left or right"))
 	}

@@ -166,3 +166,14 @@ func FuzzFrames(f *testing.F) {
 		}
 	})
 }
+
+func TestATableIsRefusedPastItsRoom(t *testing.T) {
+	path, text := filepath.Join(t.TempDir(), "frames.csv"), framesText("a", 3, -1)
+	if _, err := readFrames(write(t, path, text), "", 2); err == nil || !strings.Contains(err.Error(), "trials in all") {
+		t.Errorf("with room for two throws: %v", err)
+	}
+	endless := "trial,time_s,ball_visible,ball_x,ball_y,ball_z,eye_x,eye_y,eye_z," + strings.Join(poseNames("head"), ",") + strings.Repeat("\n1,0,1,0,0,0,1", maxTrialRows+1)
+	if _, err := readFrames(write(t, path, endless), "", 2); err == nil || !strings.Contains(err.Error(), "more than 300000 rows") {
+		t.Errorf("with one endless trial: %v", err)
+	}
+}

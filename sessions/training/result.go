@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"runtime"
 	"strconv"
 	"strings"
 
@@ -59,6 +60,7 @@ func (j *job) finish(w *window) (*result, error) {
 	}
 	r.errors[byRegression], r.errors[byMean], r.penalties = w.Judge(regression, w.Test), w.Judge(w.FrameMeans(), w.Test), penalties
 	w.Training, w.Validation = nil, nil
+	runtime.GC() // so that the test part's large arrays take their place
 	predictions := model.Bank.PredictAll(j.Engine, w.Test)
 	r.errors[byLSTM] = w.Judge(predictions, w.Test)
 	r.ablations = model.Ablate(j.Engine, w.Test, 0, 19, 34) // 13, 267 and 467 ms, as in the paper

@@ -105,8 +105,8 @@ func findSources(paths []string) (dirs, files []string, err error) {
 			names, _ := fs.Glob(os.DirFS(path), pattern) // the patterns are well formed
 			for _, name := range names {
 				file := filepath.Join(path, name)
-				inSession := slices.ContainsFunc(found, func(dir string) bool { return filepath.Clean(dir) == filepath.Dir(file) })
-				if framesFile.MatchString(filepath.Base(file)) && !inSession {
+				isItsFolder := func(dir string) bool { return filepath.Clean(dir) == filepath.Dir(file) }
+				if framesFile.MatchString(filepath.Base(file)) && !slices.ContainsFunc(found, isItsFolder) {
 					files = append(files, file)
 				}
 			}

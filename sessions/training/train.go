@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"math"
+	"runtime"
 	"slices"
 	"time"
 
@@ -144,6 +145,7 @@ func (j *job) checkLongest(frames int) error {
 
 // prepare scales the examples, and takes up the window's checkpoint if it has one.
 func (j *job) prepare(frames int) (*window, error) {
+	runtime.GC() // the table that was read, or the last window, may have left a gigabyte
 	training, tooShort := j.part(partTraining, frames)
 	validation, shortValidation := j.part(partValidation, frames)
 	test, shortTest := j.part(partTest, frames)
