@@ -109,9 +109,12 @@ func (s *Session) acceptLoss(messages io.Writer) error {
 	if err := s.noticeLostTrials(); err != nil || !s.hasLoss() {
 		return err
 	}
-	if !s.canGoOn() {
+	if s.Complete() {
+		return fmt.Errorf("%w\nIt is complete, so there is nothing to resume", s.damageError())
+	} else if !s.canGoOn() {
 		return fmt.Errorf("%w\nIt cannot go on. `handeye repair %s` writes out the trials that it has; run --new-session for the rest", s.damageError(), Quote(s.Dir))
 	}
+	clear(s.checksums) // so that tables with the lost trials in them are put aside, and not written over
 	if sound := s.sound(); sound < s.whole {
 		kept, err := changeJournal(s.Dir, func(file *os.File) error { return file.Truncate(sound) })
 		if err != nil {

@@ -55,7 +55,11 @@ func checkIsSession(dir string) error {
 		return fmt.Errorf("%w: ask the folder's owner for the right to read it", err)
 	}
 	if err != nil || !info.Mode().IsRegular() {
-		return fmt.Errorf("%s is not a session, as it has no %s: name a folder such as data/P01/pointing-01", dir, JournalFile)
+		example := "data/P01/pointing-01"
+		if below, _ := Find(dir); len(below) > 0 && below[0] != dir {
+			example = Quote(below[len(below)-1])
+		}
+		return fmt.Errorf("%s is not a session, as it has no %s: name a folder such as %s", dir, JournalFile, example)
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -145,7 +146,7 @@ func TestFaultJournalWithASpoiltStretch(t *testing.T) {
 		}
 		p.spoil(spoilt)
 		p.refuses("damaged", "verify", stored)
-		p.refuses("--new-session", "resume", stored)
+		p.refuses("nothing to resume", "resume", stored)
 		p.refuses("are recovered", "repair", stored)
 		p.refuses("damaged", "verify", stored)
 		got := p.table(stored + "/recovered.csv")
@@ -158,6 +159,18 @@ func TestFaultJournalWithASpoiltStretch(t *testing.T) {
 			t.Errorf("damage at %d: a file was changed", at)
 		}
 	})
+}
+
+func TestFaultASessionCannotGoOnPastAGap(t *testing.T) {
+	f := newFaults(t)
+	session, _ := f.crashed()
+	journal := []byte(f.read(session + "/journal"))
+	clear(journal[len(journal)/2:][:100])
+	f.write(session+"/journal", string(journal))
+	f.refuses("such as "+filepath.FromSlash(session), "resume", "data")
+	if f.refuses("--new-session", "resume", session); f.read(session+"/journal") != string(journal) {
+		t.Error("the journal was changed")
+	}
 }
 
 // Records that were not yet synced can reach the disk in any order, the trial that was being saved among them.

@@ -127,3 +127,13 @@ func TestFaultTablesThatOutlastTheirJournalAreNamedIfWhole(t *testing.T) {
 	f.write(catcher+"/trials.csv", strings.Replace(f.read(catcher+"/trials.csv"), "C,", "D,", 1))
 	f.refuses("all 4 trials are still in calibrations.csv, frames.csv,", "repair", catcher)
 }
+
+func TestFaultTablesWithTrialsThatAreRunAgainAreKept(t *testing.T) {
+	f := newFaults(t)
+	f.ok("simulate", "catching", "--participant", "C", "--data", "data", "--trials", "4", "--seed", "1")
+	journal, first := f.read(catcher+"/journal"), f.read(scores)
+	f.write(catcher+"/journal", journal[:len(journal)/2])
+	if f.ok("resume", catcher); f.read(scores+".kept-1") != first {
+		t.Error("the only copy of the lost trials' scores was not kept")
+	}
+}
