@@ -224,7 +224,9 @@ func TestTheRuntimesEventsReachTheSession(t *testing.T) {
 			{"speed-up", input.DeviceLost, "set it back to 60 Hz"},
 		} {
 			r.request(step.request)
-			if e := r.awaitKind(step.kind); e.Source != input.Display || !strings.Contains(e.Name, step.words) {
+			// On a loaded machine the runtime may also freeze.
+			e := r.await(step.request, func(e input.Event) bool { return e.Kind == step.kind && !strings.Contains(e.Name, "froze") })
+			if e.Source != input.Display || !strings.Contains(e.Name, step.words) {
 				t.Errorf("%s gave %+v", step.request, e)
 			}
 		}

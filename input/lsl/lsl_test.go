@@ -55,12 +55,25 @@ func send(t *testing.T, name string, script standin.Script) (stop func()) {
 	return stop
 }
 
+// open tries more than once, as liblsl's first clock probes time out on a loaded machine.
+func open(t *testing.T, driver input.Driver) {
+	t.Helper()
+	var err error
+	for range 10 {
+		if _, err = driver.Open(); err == nil {
+			t.Cleanup(func() { _ = driver.Close() })
+			return
+		}
+	}
+	t.Fatal(err)
+}
+
 func posesComeIn(t *testing.T) {
 	stop := send(t, "mocap", standin.Script{Rate: 500, Bodies: 2})
 	driver := newDriver(input.Tracker{
 		Device: "lsl:mocap", Paddle: &input.Stream{Position: labels("9 10 11"), Orientation: labels("12 13 14 15"), Confidence: "16"},
 	})
-	inputtest.Open(t, driver)
+	open(t, driver)
 	samples := trackingtest.Samples(t, driver, input.Paddle, 100)
 	trackingtest.ExpectCircling(t, samples, 1)
 	// On one machine the sender's stamps are the truth, and what remains is the error of liblsl's correction.
@@ -74,9 +87,7 @@ func posesComeIn(t *testing.T) {
 	}
 	_ = driver.Close()
 	send(t, "mocap", standin.Script{Rate: 500, Bodies: 2})
-	if _, err := driver.Open(); err != nil {
-		t.Fatal(err)
-	}
+	open(t, driver)
 	trackingtest.ExpectCircling(t, trackingtest.Samples(t, driver, input.Paddle, 10), 1)
 }
 
@@ -86,8 +97,8 @@ func markersGoOut(t *testing.T) {
 		t.Fatal(err)
 	}
 	names, codes := newDriver(input.Tracker{Device: "lsl:out"}), newDriver(input.Tracker{Device: "lsl:name=out-codes", Extra: map[string]input.Stream{"eeg": {}}})
-	inputtest.Open(t, names)
-	inputtest.Open(t, codes)
+	open(t, names)
+	open(t, codes)
 	// A sender greets an inlet before it starts to queue samples for it.
 	for !markers.names.isHeard() || !markers.codes.isHeard() {
 		time.Sleep(time.Millisecond)

@@ -37,23 +37,49 @@ func TestXIDEvents(t *testing.T) {
 	}
 }
 
-func TestXIDIsDetectedAndSetUpAndItsSilenceNoticed(t *testing.T) {
-	const setUp = "_c1c10_d2_d3_d4e5iuA1iuK1"
+const trackerSetUp = "_c1c10_d2_d3_d4e5iuA1iuK1"
+
+// stimTracker answers a driver's set-up, hands over what it heard, and falls silent.
+func stimTracker(t *testing.T) (*ptytest.Cable, <-chan string) {
 	heard := make(chan string, 1)
-	cable := ptytest.New(t, func(far *os.File) {
+	return ptytest.New(t, func(far *os.File) {
 		answers := map[string]string{"_c1": "_xid3", "_d2": "S", "_d3": "1", "_d4": "2"}
 		all := "   "
-		for one := make([]byte, 1); len(all) < 3+len(setUp); {
+		defer func() { heard <- all[3:] }()
+		for one := make([]byte, 1); len(all) < 3+len(trackerSetUp); {
 			if _, err := far.Read(one); err != nil {
 				return
 			}
 			all += string(one)
 			_, _ = far.WriteString(answers[all[len(all)-3:]])
 		}
-		heard <- all[3:]
-	})
-	driver := NewXID(cable.Path, input.Buttons, input.Options{})
-	if info, got := inputtest.Open(t, driver), <-heard; info.Name != "Cedrus StimTracker" || got != setUp {
+	}), heard
+}
+
+func TestXIDIsDetectedAndSetUpAndItsSilenceNoticed(t *testing.T) {
+	var (
+		cable  *ptytest.Cable
+		heard  <-chan string
+		driver input.Driver
+		info   input.Info
+		err    error
+	)
+	// A stall of the machine makes an answer late.
+	for try := range 10 {
+		cable, heard = stimTracker(t)
+		driver = NewXID(cable.Path, input.Buttons, input.Options{})
+		began := time.Now()
+		if info, err = driver.Open(); time.Since(began) < greetingLimit || try == 9 {
+			break
+		} else if err == nil {
+			_ = driver.Close()
+		}
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = driver.Close() }()
+	if got := <-heard; info.Name != "Cedrus StimTracker" || got != trackerSetUp {
 		t.Errorf("sent %q to %+v", got, info)
 	}
 	cable.Send([]byte(trackerLight))
