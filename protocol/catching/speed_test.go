@@ -30,7 +30,7 @@ func recordEvents(t testing.TB, plan protocol.Plan, copies int) (events []input.
 
 func TestNothingIsAllocatedFromTheButtonPressToTheScore(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	plan := protocol.Plan{Seed: 1, Trials: 6}
+	plan := protocol.Plan{Seed: 1, Trials: 12}
 	events, b := recordEvents(t, plan, 1), simulated(t, "", plan)
 	var before, after runtime.MemStats
 	quiet := 0
@@ -46,8 +46,8 @@ func TestNothingIsAllocatedFromTheButtonPressToTheScore(t *testing.T) {
 		}
 		b.task.Handle(e, b)
 	}
-	// The count is the whole process's: the runtime, or the bench's own scene growing, may spoil one throw.
-	if caught, throws := b.task.tally(false); quiet < 5 || caught == 0 || caught == throws {
+	// The count is the whole process's: the runtime, or the bench's own scene growing, may spoil a few throws.
+	if caught, throws := b.task.tally(false); quiet < 9 || caught == 0 || caught == throws {
 		t.Errorf("%d throws allocated nothing; %d of %d were caught", quiet, caught, throws)
 	}
 }
