@@ -162,7 +162,8 @@ func TestTheViewerOpensADamagedSession(t *testing.T) {
 	viewer.says("the journal is damaged from byte", 1)
 	tab.shows("alerts", "DAMAGED")
 	tab.until("parseInt($('count').textContent) > 30")
-	tab.ask("document.querySelector('#log .bad a').click()")
+	// The page keeps its address up to date, and may do so just after a click.
+	tab.ask("(document.querySelector('#log .bad a').click(), history.replaceState(null, '', '#t=0'))")
 	tab.shows("scene", "DAMAGED")
 	tab.keys(kb.End + kb.ArrowLeft)
 	tab.until("/shown at 0:[45]/.test($('scene').textContent)") // well past the gap

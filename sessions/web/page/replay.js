@@ -83,8 +83,9 @@ function link() {
   history.replaceState(null, "", `#t=${time.toFixed(6)}${orbit}`);
 }
 
-function followLink() {
-  const asked = new URLSearchParams(location.hash.slice(1)), orbit = asked.get("orbit")?.split(",").map(Number);
+/** Takes the address as it was asked for, since link may have rewritten it by now. @param {string} address */
+function followLink(address) {
+  const asked = new URLSearchParams(new URL(address).hash.slice(1)), orbit = asked.get("orbit")?.split(",").map(Number);
   if (orbit?.length === 3 && orbit.every(Number.isFinite)) {
     stage.orbit = { yaw: orbit[0], pitch: orbit[1], range: orbit[2] };
     stage.turn(0, 0);
@@ -175,7 +176,7 @@ canvas.addEventListener("wheel", (event) => {
   if (stage.orbiting) event.preventDefault();
   turn(0, 0, 1.1 ** Math.sign(event.deltaY));
 }, { passive: false });
-addEventListener("hashchange", followLink);
+addEventListener("hashchange", ({ newURL }) => followLink(newURL));
 new ResizeObserver(redraw).observe(canvas);
 
 session.introduce();
@@ -184,4 +185,4 @@ document.title = `${part("title").textContent} · handeye replay`;
 part("orbit").hidden = !session.facts.spatial;
 showCaveats(session);
 showLog(session);
-followLink();
+followLink(location.href);
