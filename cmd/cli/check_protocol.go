@@ -39,7 +39,7 @@ func (r refreshRate) Validate() error {
 }
 
 func (c *protocolCheck) check(ctx context.Context, r *rig.Rig, own ownTasks) error {
-	if err := sessions.RefuseIgnoredEdits(c.Protocol); err != nil {
+	if err := sessions.RefuseIgnoredEdits(c.Protocol, own...); err != nil {
 		fmt.Fprintf(os.Stderr, "Note: %v.\n", err)
 	}
 	design, err := sessions.LoadDesign(c.Protocol, "", c.Set, own...)

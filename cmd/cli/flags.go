@@ -4,6 +4,8 @@ import (
 	"errors"
 	"os"
 
+	"github.com/alecthomas/kong"
+
 	"handeye/sessions"
 	"handeye/sessions/rig"
 	"handeye/sessions/training"
@@ -46,7 +48,10 @@ type sessionFlags struct {
 }
 
 // Validate is called by the parser.
-func (f sessionFlags) Validate() error { return sessions.RefuseIgnoredEdits(f.Protocol) }
+func (f sessionFlags) Validate(parsed *kong.Context) (refusal error) {
+	_, err := parsed.Call(func(own ownTasks) { refusal = sessions.RefuseIgnoredEdits(f.Protocol, own...) })
+	return errors.Join(refusal, err)
+}
 
 func (f sessionFlags) request(own ownTasks) (request sessions.Request, err error) {
 	request = sessions.Request{Data: f.Data, Participant: f.Participant, Seed: f.Seed, Order: f.Order, Force: f.NewSession}

@@ -21,26 +21,26 @@ type ownTasks []catalog.Entry
 
 // Main runs the command that the arguments name. Call it from the main goroutine, which alone may open a window.
 func Main(own ...catalog.Entry) {
-	parsed := parse(os.Args[1:])
+	parsed := parse(os.Args[1:], own)
 	interrupted, release := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	// The first signal asks for a clean stop. A second one ends the program at once.
 	context.AfterFunc(interrupted, release)
 	// A closed pipe on the terminal's side must not end a participant's session.
 	signal.Ignore(syscall.SIGPIPE)
 	parsed.BindTo(interrupted, (*context.Context)(nil))
-	if err := parsed.Run(ownTasks(own)); err != nil {
+	if err := parsed.Run(); err != nil {
 		fmt.Fprintln(os.Stderr, "handeye:", err)
 		os.Exit(1)
 	}
 }
 
 // parse ends the program if the arguments are wrong, or ask only for help or the version.
-func parse(args []string) *kong.Context {
+func parse(args []string, own ownTasks) *kong.Context {
 	parser := kong.Must(&commands{}, kong.Name("handeye"),
 		kong.Description("Runs hand-eye experiments, scores each trial as it happens, and proves afterwards what happened."),
 		kong.ShortUsageOnError(), kong.ConfigureHelp(kong.HelpOptions{Compact: true}), kong.ExplicitGroups(commandGroups()),
 		kong.TypeMapper(reflect.TypeFor[int](), kong.MapperFunc(decimal)), kong.TypeMapper(reflect.TypeFor[uint64](), kong.MapperFunc(decimal)),
-		kong.Vars{"version": sessions.Version()})
+		kong.Vars{"version": sessions.Version()}, kong.Bind(own))
 	if len(args) == 0 {
 		args = []string{"--help"}
 	} else if args[0] == "help" {

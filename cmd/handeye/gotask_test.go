@@ -23,6 +23,10 @@ func TestATaskInAModuleOfItsOwnGetsTheWholeSessionMachinery(t *testing.T) {
 	if p := corsi("check", "bad.toml"); p.wait() == 0 || !strings.Contains(p.stderr.String(), "bad.toml:2: first_span is 10") {
 		t.Errorf("a bad setting gives: %s", &p.stderr)
 	}
+	l.write("corsi.toml", l.read("corsi.toml")+"# edited\n")
+	if p := corsi("simulate", "corsi", "--participant", "s", "--data", "data"); p.wait() != 80 || !strings.Contains(p.stderr.String(), "has been edited") {
+		t.Errorf("the task's name beside an edited file gives: %s", &p.stderr)
+	}
 
 	const session = "data/s/corsi-01"
 	corsi("simulate", "corsi.toml", "--participant", "s", "--data", "data", "--seed", "1", "--set", "trials=8").succeeds()
