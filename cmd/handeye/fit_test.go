@@ -146,7 +146,7 @@ func TestFitNeverLosesAFileThatAUserMadeOrEdited(t *testing.T) {
 	l.write("out/"+names[0], "mine again")
 	fitAs("C")
 	for _, name := range names {
-		if l.read("out/fit-kept-1/"+name) != "mine" || !strings.Contains(said, name+" was edited") {
+		if l.read("out/fit-kept-1/"+name) != "mine" || !strings.Contains(said, name+" may have been edited") {
 			t.Errorf("%s was not kept, or nothing was said:\n%s", name, said)
 		}
 	}

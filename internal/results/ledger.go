@@ -109,7 +109,7 @@ func (f *Folder) setAside(name string) error {
 	}
 	err := disk.Rename(filepath.Join(f.Path, name), filepath.Join(f.kept, name))
 	if err == nil {
-		fmt.Fprintf(f.messages, "%s was edited or cannot be made again here, so it is kept in %s\n", name, f.kept)
+		fmt.Fprintf(f.messages, "%s may have been edited, or be hard to make again, so it is kept in %s\n", name, f.kept)
 	}
 	return err
 }

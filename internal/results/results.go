@@ -88,7 +88,7 @@ func (f *Folder) Put(file File) error {
 	return f.explain(disk.Replace(filepath.Join(f.Path, file.Name), file.Write))
 }
 
-// Mark, after the prefix, names the file that MarkIncomplete leaves.
+// Mark is the name, after the prefix, of the file that MarkIncomplete leaves.
 const Mark = "INCOMPLETE.txt"
 
 // MarkIncomplete warns, until Replace has succeeded, that the folder's files may not belong together.

@@ -14,6 +14,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/nlpodyssey/safetensors"
 
@@ -39,18 +40,20 @@ const (
 	digits        = 2 * sha256.Size
 )
 
-// checksumOf returns the place for the checksum in a file, if it has one, and what belongs there.
-func checksumOf(content []byte) (place, sum []byte) {
-	before, after, _ := bytes.Cut(content, []byte(checksumLabel))
-	if len(after) < digits {
-		return nil, nil
+// Sealed reports whether a file has a checksum that holds, and so is as handeye wrote it.
+func Sealed(file io.Reader) bool {
+	// The metadata comes first, and a test part may be too large to hold.
+	start, err := io.ReadAll(io.LimitReader(file, 1<<20))
+	before, after, _ := bytes.Cut(start, []byte(checksumLabel))
+	if err != nil || len(after) < digits {
+		return false
 	}
 	hash := sha256.New()
-	for _, part := range [][]byte{before, []byte(checksumLabel), bytes.Repeat([]byte("0"), digits), after[digits:]} {
-		hash.Write(part)
-	}
-	return after[:digits], hex.AppendEncode(nil, hash.Sum(nil))
+	_, err = io.Copy(hash, io.MultiReader(bytes.NewReader(before), strings.NewReader(blankChecksum()), bytes.NewReader(after[digits:]), file))
+	return err == nil && string(after[:digits]) == hex.EncodeToString(hash.Sum(nil))
 }
+
+func blankChecksum() string { return checksumLabel + strings.Repeat("0", digits) }
 
 // ReadArchive reads a file's content. It need have no checksum, since other programs write such files too.
 func ReadArchive(content []byte) (*Archive, error) {
@@ -59,7 +62,7 @@ func ReadArchive(content []byte) (*Archive, error) {
 		return nil, fmt.Errorf("it is not a whole safetensors file (%w)", err)
 	}
 	_, keyed := header.Metadata()[checksumKey]
-	if place, sum := checksumOf(content); !bytes.Equal(place, sum) || keyed && place == nil {
+	if (keyed || bytes.Contains(content, []byte(checksumLabel))) && !Sealed(bytes.NewReader(content)) {
 		return nil, errors.New("it is damaged or was edited, as its " + checksumKey + " shows")
 	}
 	file, err := safetensors.Deserialize(content)
@@ -70,13 +73,10 @@ func ReadArchive(content []byte) (*Archive, error) {
 	return a, err
 }
 
-// Sealed reports whether a file that was read has a checksum, and so is as handeye wrote it.
-func (a *Archive) Sealed() bool { return a.Metadata[checksumKey] != "" }
-
 // Write writes the file, with a checksum.
 func (a *Archive) Write(out io.Writer) error {
 	metadata := maps.Clone(a.Metadata)
-	metadata[checksumKey] = checksumLabel + string(bytes.Repeat([]byte("0"), digits))
+	metadata[checksumKey] = blankChecksum()
 	hash := sha256.New()
 	if err := safetensors.SerializeToWriter(a.tensors, metadata, hash); err != nil {
 		return err
@@ -96,6 +96,11 @@ func dimensions(sizes []int) (converted []uint64) {
 // Put adds a tensor, whose sizes must multiply to its length.
 func (a *Archive) Put(name string, values []float32, sizes ...int) {
 	data, _ := binary.Append(nil, binary.LittleEndian, values) // floats have a fixed size
+	a.PutBytes(name, data, sizes...)
+}
+
+// PutBytes is Put for floats that are little-endian bytes already. It does not copy them.
+func (a *Archive) PutBytes(name string, data []byte, sizes ...int) {
 	view, err := safetensors.NewTensorView(safetensors.F32, dimensions(sizes), data)
 	if err != nil {
 		panic(err)

@@ -114,11 +114,13 @@ var paperFigure = regexp.MustCompile(`^fig(\d)-(block)?`)
 func (g *group) beliefModel(ctx context.Context, s *section) error {
 	p := s.part("Belief model")
 	var all []*analysis.Session
+	var unfit string
 	for _, session := range g.sessions {
-		if all = append(all, session.forModel); session.unfit != nil {
-			p.say("It cannot be fitted: %v.", session.unfit)
-			return nil
-		}
+		all, unfit = append(all, session.forModel), cmp.Or(unfit, session.unfit)
+	}
+	if unfit != "" {
+		p.say("It cannot be fitted: %s.", unfit)
+		return nil
 	}
 	study := analysis.FromSessions(all)
 	p.say("Tables and figures are numbered as in Ma-Wyatt and Navarro's paper. The model leaves out practice, early and missing touches, and spoiled timing. %s", strings.Join(study.Notes, " "))

@@ -19,9 +19,9 @@ type session struct {
 	trials    sheet
 	sittings  []sitting
 	overflows []sessions.Overflow
-	// A pointing session has one of these.
+	// A pointing session has one of these: the second says why it lacks the first.
 	forModel *analysis.Session
-	unfit    error
+	unfit    string
 
 	// These come from the task, and are empty if it could not be replayed.
 	summary      string
@@ -44,7 +44,9 @@ func newSession(ctx context.Context, review *sessions.Review) (s *session, err e
 	s = &session{Review: review, settings: settingsOf(review), summary: review.Summary()}
 	live := s.newSource().add(s.Columns, s.Trials)
 	s.trials = live.sheet(len(s.Trials))
-	s.forModel, s.unfit = analysis.NewSession(&review.Record, analysis.Source{})
+	if s.forModel, err = analysis.NewSession(&review.Record, analysis.Source{}); err != nil {
+		s.unfit = err.Error()
+	}
 	review.ForgetTrials()
 	s.Notes = slices.Clone(slices.DeleteFunc(s.Notes, func(note sessions.Note) bool { return !isReported(note) }))
 	bySitting := map[string]sheet{}

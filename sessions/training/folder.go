@@ -86,12 +86,8 @@ func ModelSetting(path, protocolPath string) (string, error) {
 
 const runKey = "run"
 
-const (
-	// maxArchiveBytes is several times a checkpoint, which is larger than a model.
-	maxArchiveBytes = 16 << 20
-	// maxTestBytes is above the test part of the largest study.
-	maxTestBytes = 256 << 20
-)
+// maxArchiveBytes is several times a checkpoint, which is larger than a model.
+const maxArchiveBytes = 16 << 20
 
 const startAfresh = "name another folder with --out, or add --restart to discard every model in this one"
 
@@ -162,14 +158,20 @@ func (j *job) discard() error {
 
 // spare sets aside a file that is not as handeye wrote it, such as a model that was tuned in PyTorch.
 func (j *job) spare(kind string, frames int) error {
-	content, err := disk.ReadFile(windowPath(j.Folder, kind, frames), maxTestBytes)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	if archive, err := lstm.ReadArchive(content); err == nil && archive.Sealed() {
+	path := windowPath(j.Folder, kind, frames)
+	if info, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) || err == nil && info.Mode().IsRegular() && isSealed(path) {
 		return nil
 	}
 	return j.out.SetAside(windowName(kind, frames))
+}
+
+func isSealed(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }()
+	return lstm.Sealed(file)
 }
 
 func (j *job) put(kind string, w *window, write func(io.Writer) error) error {

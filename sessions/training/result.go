@@ -2,8 +2,10 @@ package training
 
 import (
 	"context"
+	"encoding/binary"
 	"fmt"
 	"io"
+	"math"
 	"runtime"
 	"strconv"
 	"strings"
@@ -70,26 +72,30 @@ func (j *job) finish(w *window) (*result, error) {
 // testArchive holds the test part and what the model made of it, in metres and degrees.
 func (j *job) testArchive(w *window, predictions [][]lstm.Output) *lstm.Archive {
 	answers := len(w.Test) * features.Distances * len(w.Outputs)
-	inputs, targets, predicted := make([]float32, 0, len(w.Test)*w.Frames*len(w.Inputs)), make([]float32, 0, answers), make([]float32, 0, answers)
+	inputs, targets, predicted := make([]byte, 0, 4*len(w.Test)*w.Frames*len(w.Inputs)), make([]byte, 0, 4*answers), make([]byte, 0, 4*answers)
 	for k, e := range w.Test {
 		for _, frame := range e.Window {
 			for i := range w.Inputs {
-				inputs = append(inputs, frame[i]*w.InputSD[i]+w.InputMean[i])
+				inputs = appendFloat(inputs, frame[i]*w.InputSD[i]+w.InputMean[i])
 			}
 		}
 		for d := range e.Targets {
 			did, said := w.Row(&e.Targets[d]), w.Row(&predictions[k][d])
 			for _, feature := range w.Outputs {
-				targets, predicted = append(targets, float32(did[feature])), append(predicted, float32(said[feature]))
+				targets, predicted = appendFloat(targets, float32(did[feature])), appendFloat(predicted, float32(said[feature]))
 			}
 		}
 	}
 	a := lstm.NewArchive()
 	a.Metadata[runKey], a.Metadata["simulated"] = j.run, strconv.FormatBool(j.study.Simulated)
-	a.Put("inputs", inputs, len(w.Test), w.Frames, len(w.Inputs))
-	a.Put("targets", targets, len(w.Test), features.Distances, len(w.Outputs))
-	a.Put("predictions", predicted, len(w.Test), features.Distances, len(w.Outputs))
+	a.PutBytes("inputs", inputs, len(w.Test), w.Frames, len(w.Inputs))
+	a.PutBytes("targets", targets, len(w.Test), features.Distances, len(w.Outputs))
+	a.PutBytes("predictions", predicted, len(w.Test), features.Distances, len(w.Outputs))
 	return a
+}
+
+func appendFloat(to []byte, value float32) []byte {
+	return binary.LittleEndian.AppendUint32(to, math.Float32bits(value))
 }
 
 // analysisPrefix begins the name of every table and figure.

@@ -2,7 +2,6 @@ package training
 
 import (
 	"crypto/sha256"
-	"encoding/binary"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -80,7 +79,7 @@ func (j *job) fingerprint() string {
 		bytes = append(bytes[:0], j.parts[i]...)
 		add := func(row []float32) {
 			for _, value := range row {
-				bytes = binary.LittleEndian.AppendUint32(bytes, math.Float32bits(value))
+				bytes = appendFloat(bytes, value)
 			}
 			bytes = append(bytes, make([]byte, 4*(features.Count-len(row)))...) // as in stored checkpoints' fingerprints
 		}

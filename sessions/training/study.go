@@ -188,6 +188,12 @@ func (s *Study) choose(simulated bool) {
 	})
 }
 
+func (s *Study) forgetFrames() {
+	for i := range s.Throws {
+		s.Throws[i].Seen, s.Throws[i].Targets = nil, nil
+	}
+}
+
 // Describe counts the throws that are used, and those left out for each reason.
 func (s *Study) Describe() string {
 	reasons, people := map[string]int{}, map[string]bool{}

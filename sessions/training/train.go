@@ -85,7 +85,7 @@ type window struct {
 }
 
 // Train trains a model for each window, or goes on with one that the folder has. Then it writes the analyses of every
-// model in the folder, and returns their summary.
+// model in the folder, and returns their summary. The study's frames are used up.
 func Train(ctx context.Context, study *Study, options Options) (summary string, err error) {
 	j := &job{Options: options, study: study}
 	if j.parts, err = study.split(j.Seed, j.ByParticipant); err != nil {
@@ -110,16 +110,17 @@ func Train(ctx context.Context, study *Study, options Options) (summary string, 
 
 	var judged []*result
 	meter := newMeter(j, asked)
-	for frames := 1; frames <= features.MaxFrames; frames++ {
-		isAsked, isFinished := slices.Contains(asked, frames), has(j.Folder, modelFile, frames) && has(j.Folder, checkpointFile, frames)
-		if !isAsked && !isFinished {
-			continue
-		}
+	finished := slices.DeleteFunc(windowsWith(j.Folder, modelFile), func(frames int) bool { return !has(j.Folder, checkpointFile, frames) })
+	windows := slices.Compact(slices.Sorted(slices.Values(slices.Concat(asked, finished))))
+	for _, frames := range windows {
 		if ctx.Err() != nil {
 			return "", errors.New("stopped: " + goOn)
 		}
 		w, err := j.prepare(frames)
-		if err == nil && isAsked {
+		if frames == slices.Max(windows) {
+			study.forgetFrames()
+		}
+		if err == nil && slices.Contains(asked, frames) {
 			err = j.train(ctx, w, meter)
 		}
 		if err != nil {
