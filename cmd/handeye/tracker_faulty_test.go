@@ -99,6 +99,7 @@ func newFaultyTracker(f faults, driver string) *faultyTracker {
 		serve(func() (*standin.Server, error) { return pupil.StandIn(address, script) })
 	case input.DriverFastrak, input.DriverLiberty:
 		model := map[string]polhemus.Model{input.DriverFastrak: polhemus.Fastrak, input.DriverLiberty: polhemus.Liberty}[driver]
+		script.DriftPPM = 0 // which, with a Liberty's whole milliseconds, makes each start take up to 20 s
 		cable := ptytest.New(f.t, func(far *os.File) { polhemus.StandIn(far, model, script) })
 		address, keys, d.fastest = cable.Path, keys+"\nbaud = 921600\naxes = ['right', 'up', 'back']", 15 // no more than the wire carries
 		d.start, d.stop = func() func() { cable.Plug(); return cable.Unplug }, cable.Unplug
