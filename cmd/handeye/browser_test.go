@@ -121,11 +121,15 @@ func (p *page) paints(canvas string, red, green, blue int) {
 		red, green, blue, canvas)
 }
 
-// paintsGlass waits until the stage has a colour at a place, given as fractions of a 4:3 screen from its centre.
+// glassHas is an expression: whether the stage has a colour at a place, given as fractions of a 4:3 screen from its centre.
+func glassHas(right, up float64, colour string) string {
+	return fmt.Sprintf(`(c => { const w = Math.min(c.width, c.height * 4 / 3);
+		return c.getContext('2d').getImageData(c.width / 2 + %g * w, c.height / 2 - %g * w * 3 / 4, 1, 1).data.slice(0, 3).join() == %q })($('stage'))`, right, up, colour)
+}
+
 func (p *page) paintsGlass(right, up float64, colour string) {
 	p.t.Helper()
-	p.until(`(c => { const w = Math.min(c.width, c.height * 4 / 3);
-		return c.getContext('2d').getImageData(c.width / 2 + %g * w, c.height / 2 - %g * w * 3 / 4, 1, 1).data.slice(0, 3).join() == %q })($('stage'))`, right, up, colour)
+	p.until("%s", glassHas(right, up, colour))
 }
 
 func asJSON(value any) string {

@@ -123,7 +123,11 @@ func TestTheConsoleRecalibratesTouchInMidSession(t *testing.T) {
 	r.PressUntil(robot.Space, "the fixation dot", isFixation)
 	tab.shows("log", "Touch is recalibrated")
 	touch(2)
-	tab.paintsGlass(aim.X/32, aim.Y/24, "227,179,65")
+	p.until("a touch on the console", func() bool {
+		r.tap(aim) // one is shown for only a second, and between trials it counts for nothing
+		time.Sleep(200 * time.Millisecond)
+		return tab.ask("%s", glassHas(aim.X/32, aim.Y/24, "227,179,65")) == "true"
+	})
 	tab.confirm("s")
 	p.succeeds()
 
