@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"cmp"
 	"iter"
 	"math"
 	"reflect"
@@ -20,14 +21,15 @@ func Unknown[T ~float64]() T { return T(math.NaN()) }
 
 // Columns reads the tags of a trial's struct. Embedded structs are flattened. A field may be a string, a bool, an
 // int, a float, or a slice of those whose columns are numbered from 1. Such a slice must be as long on every trial as
-// it is here. A float with no decimals is written in full:
+// it is here. A float with no decimals is written in full, and a field with no column keeps its own name:
 //
 //	Hit   bool    `column:"hit" doc:"The touch was in time and on target"`
 //	Error float64 `column:"error_cm" decimals:"3" doc:"From the target to the touch"`
 func Columns(trial any) []Column {
 	var columns []Column
-	eachCell(reflect.ValueOf(trial), func(tag reflect.StructTag, index int, value reflect.Value) {
-		name := tag.Get("column")
+	eachCell(reflect.ValueOf(trial), func(field reflect.StructField, index int, value reflect.Value) {
+		tag := field.Tag
+		name := cmp.Or(tag.Get("column"), field.Name)
 		if index > 0 {
 			name += "_" + strconv.Itoa(index)
 		}
@@ -49,7 +51,7 @@ func Cells(trial any) []any {
 		return row
 	}
 	cells := make([]any, 0, 64)
-	eachCell(reflect.ValueOf(trial), func(_ reflect.StructTag, _ int, value reflect.Value) {
+	eachCell(reflect.ValueOf(trial), func(_ reflect.StructField, _ int, value reflect.Value) {
 		var cell any
 		switch {
 		case value.Kind() == reflect.String:
@@ -68,17 +70,17 @@ func Cells(trial any) []any {
 	return cells
 }
 
-func eachCell(trial reflect.Value, visit func(tag reflect.StructTag, index int, value reflect.Value)) {
+func eachCell(trial reflect.Value, visit func(field reflect.StructField, index int, value reflect.Value)) {
 	for field, value := range reflect.Indirect(trial).Fields() {
 		switch {
 		case field.Anonymous:
 			eachCell(value, visit)
 		case value.Kind() == reflect.Slice:
 			for i := range value.Len() {
-				visit(field.Tag, i+1, value.Index(i))
+				visit(field, i+1, value.Index(i))
 			}
 		default:
-			visit(field.Tag, 0, value)
+			visit(field, 0, value)
 		}
 	}
 }
