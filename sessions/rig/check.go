@@ -63,5 +63,20 @@ func (r *Rig) checkTouch(f *tomlfile.File) {
 	if c := t.Calibration; c != nil {
 		f.Require(c.Across[0]*c.Down[1] != c.Across[1]*c.Down[0], "touch.calibration",
 			"maps every touch onto a line: take the table out, and run `handeye calibrate` again")
+		checkRowLengths(f)
+	}
+}
+
+// checkRowLengths reads the rows again as lists, since an array takes the first three of however many there are.
+func checkRowLengths(f *tomlfile.File) {
+	var written struct {
+		Touch struct {
+			Calibration struct{ Across, Down []float64 }
+		}
+	}
+	_ = f.Peek(&written) // the whole file has been decoded
+	for i, row := range [][]float64{written.Touch.Calibration.Across, written.Touch.Calibration.Down} {
+		f.Require(len(row) == 3, "touch.calibration."+[]string{"across", "down"}[i],
+			"has %d numbers, not 3: write decimals with a point, or run `handeye calibrate` again", len(row))
 	}
 }

@@ -29,6 +29,7 @@ func TestMistakesAreRefused(t *testing.T) {
 		"[touch]\nrange = { left = 1, right = 1, top = 0, bottom = 4095 }": "the same value at opposite edges",
 		"[keyboard]\nstart_key = 'escape'":                                 "rig.toml:2: keyboard.start_key",
 		"[touch.calibration]\ndevice = 'elo:x'":                            "maps every touch onto a line",
+		"[touch.calibration]\nacross = [1, 0, 0,5]\ndown = [0, 1, 0]":      "rig.toml:2: touch.calibration.across has 4 numbers",
 	} {
 		if _, err := Parse(journal.Rig{Path: "rig.toml", Text: text}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gave %v\nwant %s", text, err, want)
