@@ -153,4 +153,10 @@ func TestFitNeverLosesAFileThatAUserMadeOrEdited(t *testing.T) {
 	l.holds("out/"+names[0], "<svg")
 	l.holds("out/fit-kept-2/"+names[0], "mine again")
 	l.holds("out/fit-notes.txt", "mine")
+
+	// As release 0.1.0 left a folder.
+	l.remove("out/.fit-files")
+	if fitAs("D"); l.exists("out/"+names[2]) || !l.exists("out/fit-kept-3/"+names[2]) || !l.exists("out/fit-notes.txt") {
+		t.Error("an earlier run's figure was not set aside")
+	}
 }

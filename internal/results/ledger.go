@@ -18,11 +18,17 @@ import (
 // entry is a file as Replace wrote it. No other content is ever removed.
 type entry struct{ sum, name string }
 
+// noSum matches no content.
+const noSum = "-"
+
 // ledger is kept in the folder. One that is lost or damaged only has more files set aside.
 type ledger map[entry]bool
 
 func (f *Folder) readLedger() ledger {
-	listed, _ := disk.ReadFile(f.hidden("files"), 64<<20) // a new folder has none
+	listed, err := disk.ReadFile(f.hidden("files"), 64<<20)
+	if err != nil {
+		return f.unlisted()
+	}
 	written := ledger{}
 	for line := range strings.Lines(string(listed)) {
 		if sum, name, _ := strings.Cut(strings.TrimSpace(line), " "); name == filepath.Base(name) {
@@ -30,6 +36,21 @@ func (f *Folder) readLedger() ledger {
 		}
 	}
 	return written
+}
+
+// unlisted has the figures of an earlier run that left no ledger, so that none stays among the new run's.
+func (f *Folder) unlisted() ledger {
+	figures := ledger{}
+	if _, err := os.Stat(f.shown("results.txt")); err != nil {
+		return figures
+	}
+	entries, _ := os.ReadDir(f.Path) // a folder that cannot be listed has none to move
+	for _, e := range entries {
+		if name, isOwn := strings.CutPrefix(e.Name(), f.prefix); isOwn && slices.Contains([]string{".svg", ".pdf", ".png"}, filepath.Ext(name)) {
+			figures[entry{noSum, name}] = true
+		}
+	}
+	return figures
 }
 
 func (f *Folder) writeLedger(written ledger) error {
@@ -55,7 +76,7 @@ func (f *Folder) Written() []string { return f.readLedger().names() }
 func (f *Folder) Disown() error {
 	disowned := ledger{}
 	for _, name := range f.Written() {
-		disowned[entry{"disowned", name}] = true
+		disowned[entry{noSum, name}] = true
 	}
 	return f.explain(f.writeLedger(disowned))
 }
