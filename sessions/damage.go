@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"handeye/internal/disk"
 )
 
 // mostGapsTold bounds the account of a badly damaged journal.
@@ -51,7 +53,7 @@ func (r *Record) findWholeTables() (names []string) {
 	recorded := map[string]string{TrialsFile: r.summary.TrialsChecksum}
 	maps.Copy(recorded, r.summary.Tables)
 	for _, name := range slices.Sorted(maps.Keys(recorded)) {
-		if found, err := fileChecksum(filepath.Join(r.Dir, filepath.Base(name))); err == nil && found != "" && found == recorded[name] {
+		if found, err := disk.FileChecksum(filepath.Join(r.Dir, filepath.Base(name))); err == nil && found != "" && found == recorded[name] {
 			names = append(names, name)
 		}
 	}

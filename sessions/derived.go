@@ -1,8 +1,6 @@
 package sessions
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -36,30 +34,8 @@ func (t furtherTable) isOwn(found, recorded string) bool {
 	if found == recorded {
 		return true
 	}
-	derived, _ := checksum(t.write) // a hash takes every write
+	derived, _ := disk.Checksum(t.write) // a hash takes every write
 	return found == derived
-}
-
-func checksum(write func(io.Writer) error) (string, error) {
-	sum := sha256.New()
-	err := write(sum)
-	return hex.EncodeToString(sum.Sum(nil)), err
-}
-
-// fileChecksum is empty where there is no plain file.
-func fileChecksum(path string) (string, error) {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return "", nil //nolint:nilerr // having no file is the answer
-	}
-	return checksum(func(out io.Writer) error {
-		file, err := os.Open(path)
-		if err != nil {
-			return err
-		}
-		defer func() { _ = file.Close() }()
-		_, err = io.Copy(out, file)
-		return err
-	})
 }
 
 func putAside(path, why string, messages io.Writer) error {
@@ -87,7 +63,7 @@ func (s *Session) keepEdits(messages io.Writer) error {
 		return err
 	}
 	for _, table := range s.furtherTables() {
-		switch found, err := fileChecksum(table.path); {
+		switch found, err := disk.FileChecksum(table.path); {
 		case err != nil:
 			return err
 		case found == "":
@@ -104,7 +80,7 @@ func (s *Session) keepEdits(messages io.Writer) error {
 
 func (s *Session) writeFurtherTables() (err error) {
 	for _, table := range s.furtherTables() {
-		sum, failure := checksum(func(hash io.Writer) error {
+		sum, failure := disk.Checksum(func(hash io.Writer) error {
 			return disk.Replace(table.path, func(out io.Writer) error { return table.write(io.MultiWriter(out, hash)) })
 		})
 		s.checksums[table.name], err = sum, errors.Join(err, failure)

@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"handeye/internal/ahead"
+	"handeye/internal/disk"
 	"handeye/protocol/catalog"
 )
 
@@ -65,7 +66,7 @@ func verify(ctx context.Context, dir string, own ...catalog.Entry) (string, erro
 	}
 	checksums := map[string]string{}
 	for name := range summary.Tables {
-		if checksums[name], err = fileChecksum(filepath.Join(dir, filepath.Base(name))); err != nil {
+		if checksums[name], err = disk.FileChecksum(filepath.Join(dir, filepath.Base(name))); err != nil {
 			return "", err
 		}
 	}
@@ -102,7 +103,7 @@ func verify(ctx context.Context, dir string, own ...catalog.Entry) (string, erro
 	for _, table := range s.furtherTables() {
 		found, isRecorded := checksums[table.name]
 		if !isRecorded {
-			if found, err = fileChecksum(table.path); err != nil {
+			if found, err = disk.FileChecksum(table.path); err != nil {
 				return "", err
 			}
 		}

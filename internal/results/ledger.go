@@ -1,10 +1,8 @@
 package results
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -90,7 +88,7 @@ func (f *Folder) vacate(fresh ledger) error {
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
 			continue
-		case err == nil && info.Mode().IsRegular() && known[entry{sumOf(f.shown(name)), name}]:
+		case err == nil && info.Mode().IsRegular() && known.vouchesFor(name, f.shown(name)):
 			err = os.Remove(f.shown(name))
 		case err == nil:
 			err = f.setAside(f.prefix + name)
@@ -102,18 +100,10 @@ func (f *Folder) vacate(fresh ledger) error {
 	return f.writeLedger(fresh)
 }
 
-// sumOf is no checksum at all for a file that cannot be read.
-func sumOf(path string) string {
-	hash := sha256.New()
-	file, err := os.Open(path)
-	if err == nil {
-		_, err = io.Copy(hash, file)
-		_ = file.Close()
-	}
-	if err != nil {
-		return "not read"
-	}
-	return fmt.Sprintf("%x", hash.Sum(nil))
+// vouchesFor is false for a file that cannot be read.
+func (l ledger) vouchesFor(name, path string) bool {
+	sum, err := disk.FileChecksum(path)
+	return err == nil && l[entry{sum, name}]
 }
 
 // SetAside moves a file, named with no prefix added, into a folder where nothing is ever replaced.

@@ -6,7 +6,6 @@ import (
 	"bufio"
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -129,10 +128,11 @@ func (f *Folder) writeDrafts(ctx context.Context, files []File) (ledger, error) 
 			if err != nil {
 				return err
 			}
-			hash := sha256.New()
-			out := bufio.NewWriterSize(io.MultiWriter(draft, hash), 64<<10)
-			err = cmp.Or(files[i].Write(out), out.Flush(), draft.Sync(), draft.Close())
-			entries[i] = entry{fmt.Sprintf("%x", hash.Sum(nil)), files[i].Name}
+			sum, err := disk.Checksum(func(hash io.Writer) error {
+				out := bufio.NewWriterSize(io.MultiWriter(draft, hash), 64<<10)
+				return cmp.Or(files[i].Write(out), out.Flush(), draft.Sync(), draft.Close())
+			})
+			entries[i] = entry{sum, files[i].Name}
 			return err
 		})
 	}
